@@ -1,0 +1,3 @@
+module github.com/gsim/gsim
+
+go 1.26.8

@@ -1,0 +1,31 @@
+package geno
+
+import "slices"
+
+// Markers is genotypes without their QTL, in genome order. Only Matrix.Markers makes
+// one, so code that takes Markers cannot see a QTL or depend on the order of a file's rows.
+type Markers struct{ matrix *Matrix }
+
+// Markers hides the QTL.
+func (m *Matrix) Markers() *Markers {
+	loci := m.WithRole(Marker)
+	slices.SortStableFunc(loci, func(a, b int) int { return CompareLoci(m.Loci[a], m.Loci[b]) })
+	return &Markers{m.SelectLoci(loci)}
+}
+
+// IDs lists the samples' IDs.
+func (m *Markers) IDs() []string { return m.matrix.IDs() }
+
+// N is the number of samples.
+func (m *Markers) N() int { return len(m.matrix.Samples) }
+
+// Loci describes the markers.
+func (m *Markers) Loci() []Locus { return m.matrix.Loci }
+
+// Calls holds one row per marker.
+func (m *Markers) Calls() []Calls { return m.matrix.Calls }
+
+// SelectSamples returns the given samples, in the given order.
+func (m *Markers) SelectSamples(samples []int) *Markers {
+	return &Markers{m.matrix.SelectSamples(samples)}
+}
