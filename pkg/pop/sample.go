@@ -66,7 +66,7 @@ func (d Design) parseGroups(text string) ([]group, error) {
 	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(a.first, b.first) })
 	for i, g := range groups[1:] {
 		if g.first <= groups[i].last {
-			return nil, fmt.Errorf("G%d is in two groups; name each generation once", g.first)
+			return nil, fmt.Errorf("two groups hold G%d; name each generation once", g.first)
 		}
 	}
 	groups = slices.DeleteFunc(groups, func(g group) bool { return g.count == 0 })

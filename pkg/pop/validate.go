@@ -14,6 +14,7 @@ const (
 	maxLengthCM    = 10_000
 	maxLoci        = 20_000_000
 	maxLociPerCM   = 10_000
+	maxCandidates  = 50_000_000 // loci before the filter
 	maxSurplus     = 99
 	maxGenerations = 100_000
 	maxBirths      = 100_000_000 // 8 bytes of pedigree each
@@ -127,6 +128,7 @@ func (d Design) checkTotals(c *checker) {
 	for _, of := range d.lociByRole() {
 		loci += float64(of.Count) * (1 + of.surplus())
 	}
+	c.total("loci before the filter", loci, maxCandidates, "markers.surplus or qtl.surplus")
 	c.total("animals in all generations", births, maxBirths, "history.size or history.generations")
 	c.total("genotypes in the sample", float64(emitted)*kept, maxHeld, "the sample or markers.count")
 	c.total("genotypes of one chromosome at a time", float64(largest)*loci*slices.Max(lengths)/sum(lengths), maxHeld, "the number of animals or markers.count")

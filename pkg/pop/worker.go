@@ -12,7 +12,8 @@ import (
 type worker struct {
 	*population
 	task           progress.Task
-	current, spare bitTable
+	current, spare bitTable // generations up to G0
+	herdHaplotypes bitTable
 	rows           []geno.Bits
 }
 
@@ -49,7 +50,7 @@ func (w *worker) filteredBase(c chromosome) (sites, []geno.Bits, error) {
 				continue
 			}
 			more := max(counts[role]*3/2, of.candidates(wanted, float64(counts[role])/float64(len(passed)+1)-1))
-			if more > of.candidates(wanted, maxSurplus) || float64(more)*float64(w.ancestry.largest) > maxHeld {
+			if more > min(maxCandidates, of.candidates(wanted, maxSurplus)) || float64(more)*float64(w.ancestry.largest) > maxHeld {
 				return sites{}, nil, fmt.Errorf("only %d of %d loci tried on chromosome %s reach %s.min_maf = %v in G0; lower it, or keep more variation with a shorter history, more animals or more mutation",
 					len(passed), counts[role], c.name, sections[role], of.MinMAF)
 			}
@@ -100,15 +101,15 @@ func (w *worker) passing(s sites, alleles []geno.Bits) (passed byRole[[]int]) {
 	return passed
 }
 
-// breedHerd leaves the haplotypes of G0 and all later animals in w.current.
+// breedHerd makes the haplotypes of G0 and all later animals, at the kept loci alone.
 func (w *worker) breedHerd(c chromosome, s sites, base []geno.Bits) {
-	w.current = w.current.resized(2*len(w.herd.animals), len(s.cm))
+	w.herdHaplotypes = w.herdHaplotypes.resized(2*len(w.herd.animals), len(s.cm))
 	next := 2 * w.Base.size()
-	w.rows = w.current.slice(0, next).list(w.rows)
+	w.rows = w.herdHaplotypes.slice(0, next).list(w.rows)
 	geno.TransposeTo(w.rows, base)
 	meiosis := newMeiosis(s.cm, c.lengthCM, c.key.With("herd"))
 	for _, born := range w.herd.generations {
-		meiosis.breed(w.current.slice(next, next+len(born)), w.current, born)
+		meiosis.breed(w.herdHaplotypes.slice(next, next+len(born)), w.herdHaplotypes, born)
 		next += len(born)
 	}
 }
@@ -120,9 +121,9 @@ func (w *worker) emit(calls []geno.Calls) {
 		planes[0], planes[1] = append(planes[0], locus.Hap1), append(planes[1], locus.Hap2)
 	}
 	for parent, plane := range planes {
-		w.rows = w.rows[:0]
+		w.rows = slices.Grow(w.rows[:0], len(w.sample))
 		for _, animal := range w.sample {
-			w.rows = append(w.rows, w.current.row(2*animal+parent))
+			w.rows = append(w.rows, w.herdHaplotypes.row(2*animal+parent))
 		}
 		geno.TransposeTo(plane, w.rows)
 	}
