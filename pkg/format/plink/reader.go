@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync/atomic"
 
 	"github.com/gsim/gsim/pkg/format/internal/genofile"
 	"github.com/gsim/gsim/pkg/geno"
@@ -63,29 +62,37 @@ func (r *BedReader) Read() (block *geno.Matrix, err error) {
 	return nil, r.err
 }
 
+// readBlock reads the .bim and the .bed side by side, and then sees whether they agree.
 func (r *BedReader) readBlock() (*geno.Matrix, error) {
-	loci, err := r.readLoci()
-	if err != nil {
-		return nil, fmt.Errorf(".bim %w", err)
-	}
-	if len(loci) == 0 {
-		return nil, r.finish()
-	}
-	if err := r.readRows(len(loci)); err != nil {
-		return nil, err
-	}
-	n, width := len(r.samples), rowBytes(len(r.samples))
-	block := &geno.Matrix{Samples: r.samples, Loci: loci, Calls: make([]geno.Calls, len(loci))}
-	var anyHet atomic.Bool
-	parallel.Ranges(len(loci), 256, func(from, to int) {
-		copy(block.Calls[from:], geno.NewCalls(to-from, n))
-		for j := from; j < to; j++ {
-			if decodeRow(&block.Calls[j], r.rows[j*width:(j+1)*width], n) && !anyHet.Load() {
-				anyHet.Store(true)
-			}
+	n, block := len(r.samples), &geno.Matrix{Samples: r.samples}
+	var bimErr, bedErr error
+	parallel.For(2, func(file int) {
+		if file == 0 {
+			block.Loci, bimErr = r.readLoci()
+		} else if bedErr = r.readRows(); bedErr == nil {
+			block.Calls, block.Phased = decodeRows(r.rows, n)
 		}
 	})
-	block.Phased = !anyHet.Load()
+	switch {
+	case bimErr != nil:
+		return nil, fmt.Errorf(".bim %w", bimErr)
+	case bedErr != nil:
+		return nil, fmt.Errorf(".bed: %w", bedErr)
+	case r.read+len(block.Loci) == 0:
+		return nil, errors.New(".bim lists no markers")
+	case len(block.Calls) < len(block.Loci):
+		return nil, fmt.Errorf(".bed ends at marker %d of the .bim, given the %d samples of the .fam; it is cut short, or the three files do not belong together",
+			r.read+len(block.Calls)+1, n)
+	case len(r.rows) > len(block.Loci)*rowBytes(n):
+		return nil, fmt.Errorf(".bed is too long for the %d markers of the .bim and the %d samples of the .fam; one of those is cut short, or the three files do not belong together",
+			r.read+len(block.Loci), n)
+	case len(block.Loci) == 0:
+		return nil, r.finish()
+	}
+	if err := r.checkPadding(); err != nil {
+		return nil, err
+	}
+	r.read += len(block.Loci)
 	return r.withoutExcluded(block), nil
 }
 
@@ -109,25 +116,28 @@ func (r *BedReader) readLoci() ([]geno.Locus, error) {
 	return loci, nil
 }
 
-func (r *BedReader) readRows(count int) error {
-	n, width := len(r.samples), rowBytes(len(r.samples))
-	r.rows = slices.Grow(r.rows[:0], count*width)[:count*width]
-	got, err := io.ReadFull(r.bed, r.rows)
+// readRows reads a block's rows, or what is left of the file.
+func (r *BedReader) readRows() error {
+	size := genofile.BlockLoci(len(r.samples)) * rowBytes(len(r.samples))
+	r.rows = slices.Grow(r.rows[:0], size)
+	got, err := io.ReadFull(r.bed, r.rows[:size])
+	r.rows = r.rows[:got]
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf(".bed ends at marker %d of the .bim, given the %d samples of the .fam; it is cut short, or the three files do not belong together",
-			r.read+got/width+1, n)
+		return nil
 	}
-	if err != nil {
-		return fmt.Errorf(".bed: %w", err)
-	}
+	return err
+}
+
+// checkPadding notices a .fam that lacks a line or two but still fits the size of the .bed.
+// Programs pad rows in different ways, but only genotypes differ from row to row.
+func (r *BedReader) checkPadding() error {
+	n, width := len(r.samples), rowBytes(len(r.samples))
 	if r.read == 0 {
 		r.padding = padding(r.rows[:width], n)
 	}
-	// A .fam that lacks a line or two may still fit the size of the .bed. Programs pad
-	// rows in different ways, but only genotypes differ from row to row.
-	for row := range slices.Chunk(r.rows, width) {
-		if r.read++; padding(row, n) != r.padding {
-			return fmt.Errorf(".bed marker %d has calls beyond the %d samples of the .fam; use the .fam that was written with it", r.read, n)
+	for j := range len(r.rows) / width {
+		if padding(r.rows[j*width:(j+1)*width], n) != r.padding {
+			return fmt.Errorf(".bed marker %d has calls beyond the %d samples of the .fam; use the .fam that was written with it", r.read+j+1, n)
 		}
 	}
 	return nil
@@ -146,20 +156,12 @@ func (r *BedReader) withoutExcluded(block *geno.Matrix) *geno.Matrix {
 	return block
 }
 
-// finish returns io.EOF if the .bed ends where the .bim does.
+// finish reports what was skipped, and returns io.EOF unless that was everything.
 func (r *BedReader) finish() error {
-	surplus, err := io.ReadAll(io.LimitReader(r.bed, 1))
-	switch {
-	case err != nil:
-		return fmt.Errorf(".bed: %w", err)
-	case r.read == 0:
-		return errors.New(".bim lists no markers")
-	case len(surplus) > 0:
-		return fmt.Errorf(".bed is too long for the %d markers of the .bim and the %d samples of the .fam; one of those is cut short, or the three files do not belong together",
-			r.read, len(r.samples))
-	case r.skipped == r.read:
+	if r.skipped == r.read {
 		return errors.New(".bim excludes every marker by a negative position; write 0 for a position that is not known")
-	case r.skipped > 0:
+	}
+	if r.skipped > 0 {
 		r.report.Notef("skipped %d of %d markers, which the .bim excludes by a negative position", r.skipped, r.read)
 	}
 	return io.EOF

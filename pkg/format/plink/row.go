@@ -3,8 +3,10 @@ package plink
 import (
 	"encoding/binary"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gsim/gsim/pkg/geno"
+	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
 // A row of a .bed file has two bits a sample, first sample lowest:
@@ -26,74 +28,100 @@ func lastWordMask(n int) uint64 { return ^uint64(0) >> (-n & 63) }
 // padding returns the bits of a row that follow the last of n samples.
 func padding(row []byte, n int) byte { return row[len(row)-1] >> (2 * ((n-1)%4 + 1)) }
 
-// decodeRow fills the planes of calls, and says whether there is a heterozygote.
-func decodeRow(calls *geno.Calls, row []byte, n int) (anyHet bool) {
-	var tail [wordBytes]byte
-	var hets uint64
-	hap1, hap2, valid := calls.Hap1, calls.Hap2[:len(calls.Hap1)], ^uint64(0)
-	for w := range hap1 {
-		piece := row[w*wordBytes:]
-		if w == len(hap1)-1 {
-			copy(tail[:], piece)
-			piece, valid = tail[:], lastWordMask(n)
-		}
-		first, second := unzip(binary.LittleEndian.Uint64(piece)), unzip(binary.LittleEndian.Uint64(piece[8:]))
-		low, high := swapHalves(first, second)
-		hap1[w], hap2[w] = ^low&valid, ^(low|high)&valid
-		hets |= high &^ low & valid
-		if missing := low &^ high & valid; missing != 0 {
-			if calls.Missing == nil {
-				calls.Missing = make(geno.Bits, len(hap1))
+// decodeRows decodes whole rows. Without heterozygotes there is no phase to be unsure of.
+func decodeRows(rows []byte, n int) (calls []geno.Calls, phased bool) {
+	width := rowBytes(n)
+	calls = make([]geno.Calls, len(rows)/width)
+	var anyHet atomic.Bool
+	parallel.Ranges(len(calls), 1+(128<<10)/width, func(from, to int) {
+		copy(calls[from:], geno.NewCalls(to-from, n))
+		scratch := make(geno.Bits, geno.Words(n))
+		for j := from; j < to; j++ {
+			if decodeRow(&calls[j], rows[j*width:(j+1)*width], n, scratch) && !anyHet.Load() {
+				anyHet.Store(true)
 			}
-			calls.Missing[w] = missing
 		}
+	})
+	return calls, !anyHet.Load()
+}
+
+// decodeRow fills the planes of calls, and says whether there is a heterozygote.
+// Missing calls go through scratch, since testing each word for them would be slower.
+func decodeRow(calls *geno.Calls, row []byte, n int, scratch geno.Bits) (anyHet bool) {
+	last := len(scratch) - 1
+	hap1, hap2 := calls.Hap1[:len(scratch)], calls.Hap2[:len(scratch)]
+	var tail [wordBytes]byte
+	copy(tail[:], row[last*wordBytes:])
+	unzip(hap1[:last], hap2, row)
+	unzip(hap1[last:], hap2[last:], tail[:])
+	hap1[last] |= ^lastWordMask(n) // the padding becomes code 3, which sets no bit
+	hap2[last] |= ^lastWordMask(n)
+
+	var hets, missing uint64
+	for w, low := range hap1 {
+		high := hap2[w]
+		hap1[w], hap2[w], scratch[w] = ^low, ^(low | high), low&^high
+		hets, missing = hets|high&^low, missing|low&^high
+	}
+	if missing != 0 {
+		calls.Missing = slices.Clone(scratch)
 	}
 	return hets != 0
 }
 
-func appendRow(out []byte, calls geno.Calls, n int) []byte {
-	end := len(out) + rowBytes(n)
-	out = slices.Grow(out, wordBytes*len(calls.Hap1))
-	for w, hap1 := range calls.Hap1 {
-		low, high := ^(hap1 | calls.Hap2[w]), ^(hap1 & calls.Hap2[w])
-		if calls.Missing != nil {
-			high &^= calls.Missing[w]
+func appendRows(out []byte, rows []geno.Calls, n int) []byte {
+	low, high := make(geno.Bits, geno.Words(n)), make(geno.Bits, geno.Words(n))
+	out = slices.Grow(out, len(rows)*rowBytes(n)+wordBytes)
+	for _, calls := range rows {
+		hap1, hap2 := calls.Hap1[:len(low)], calls.Hap2[:len(low)]
+		for w := range low {
+			low[w], high[w] = ^(hap1[w] | hap2[w]), ^(hap1[w] & hap2[w])
 		}
-		if w == len(calls.Hap1)-1 {
-			low, high = low&lastWordMask(n), high&lastWordMask(n)
+		for w, missing := range calls.Missing {
+			high[w] &^= missing
 		}
-		first, second := swapHalves(low, high)
-		out = binary.LittleEndian.AppendUint64(out, zip(first))
-		out = binary.LittleEndian.AppendUint64(out, zip(second))
+		low[len(low)-1] &= lastWordMask(n)
+		high[len(high)-1] &= lastWordMask(n)
+		zip(out[len(out):cap(out)], low, high)
+		out = out[:len(out)+rowBytes(n)]
 	}
-	return out[:end]
+	return out
 }
 
-// swapHalves exchanges the upper half of a with the lower half of b.
-func swapHalves(a, b uint64) (lowers, uppers uint64) {
-	return a<<32>>32 | b<<32, a>>32 | b>>32<<32
-}
-
-// unzip moves the even bits to the lower half and the odd bits to the upper (Hacker's Delight, 7-2).
-func unzip(x uint64) uint64 {
-	x = swapBits(x, 0x2222222222222222, 1)
-	x = swapBits(x, 0x0c0c0c0c0c0c0c0c, 2)
-	x = swapBits(x, 0x00f000f000f000f0, 4)
-	x = swapBits(x, 0x0000ff000000ff00, 8)
-	return swapBits(x, 0x00000000ffff0000, 16)
+// unzip parts a row into its even and odd bits. Within 128 bits that rotates the seven
+// bits of each bit's index, which takes six exchanges between the two words.
+func unzip(even, odd geno.Bits, row []byte) {
+	odd = odd[:len(even)]
+	for w := range even {
+		piece := (*[wordBytes]byte)(row[w*wordBytes:])
+		a, b := binary.LittleEndian.Uint64(piece[:]), binary.LittleEndian.Uint64(piece[8:])
+		a, b = exchange(a, b, 0x00000000ffffffff, 32)
+		a, b = exchange(a, b, 0x0000ffff0000ffff, 16)
+		a, b = exchange(a, b, 0x00ff00ff00ff00ff, 8)
+		a, b = exchange(a, b, 0x0f0f0f0f0f0f0f0f, 4)
+		a, b = exchange(a, b, 0x3333333333333333, 2)
+		even[w], odd[w] = exchange(a, b, 0x5555555555555555, 1)
+	}
 }
 
 // zip undoes unzip.
-func zip(x uint64) uint64 {
-	x = swapBits(x, 0x00000000ffff0000, 16)
-	x = swapBits(x, 0x0000ff000000ff00, 8)
-	x = swapBits(x, 0x00f000f000f000f0, 4)
-	x = swapBits(x, 0x0c0c0c0c0c0c0c0c, 2)
-	return swapBits(x, 0x2222222222222222, 1)
+func zip(row []byte, even, odd geno.Bits) {
+	odd = odd[:len(even)]
+	for w := range even {
+		a, b := exchange(even[w], odd[w], 0x5555555555555555, 1)
+		a, b = exchange(a, b, 0x3333333333333333, 2)
+		a, b = exchange(a, b, 0x0f0f0f0f0f0f0f0f, 4)
+		a, b = exchange(a, b, 0x00ff00ff00ff00ff, 8)
+		a, b = exchange(a, b, 0x0000ffff0000ffff, 16)
+		a, b = exchange(a, b, 0x00000000ffffffff, 32)
+		piece := (*[wordBytes]byte)(row[w*wordBytes:])
+		binary.LittleEndian.PutUint64(piece[:], a)
+		binary.LittleEndian.PutUint64(piece[8:], b)
+	}
 }
 
-// swapBits exchanges the bits under mask with those a distance above them.
-func swapBits(x, mask uint64, distance uint) uint64 {
-	differ := (x ^ x>>distance) & mask
-	return x ^ differ ^ differ<<distance
+// exchange swaps the bits of b under mask with the bits of a that lie a distance above them.
+func exchange(a, b, mask uint64, distance uint) (uint64, uint64) {
+	differ := (a>>distance ^ b) & mask
+	return a ^ differ<<distance, b ^ differ
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/gsim/gsim/pkg/format/internal/genofile"
 	"github.com/gsim/gsim/pkg/format/internal/ordered"
 	"github.com/gsim/gsim/pkg/geno"
+	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
 // BedWriter is a geno.Writer. The format has no place for phase, generation or role,
@@ -16,7 +17,7 @@ type BedWriter struct {
 	started       bool
 }
 
-// NewBedWriter writes to the three files, which need no buffering.
+// NewBedWriter writes to the three files, which need no buffering and may be written to at the same time.
 // A sample without a family is given its own ID as one.
 func NewBedWriter(bed, bim, fam io.Writer) *BedWriter {
 	return &BedWriter{bed: bed, bim: bim, fam: fam}
@@ -32,27 +33,37 @@ func (w *BedWriter) Write(block *geno.Matrix) error {
 			return err
 		}
 	}
-	const bimLines = 1024
-	err := ordered.Write(w.bim, len(block.Loci), bimLines, func(out []byte, from, to int) []byte {
-		for _, locus := range block.Loci[from:to] {
+	var bimErr, bedErr error
+	parallel.For(2, func(file int) {
+		if file == 0 {
+			bimErr = w.writeLoci(block.Loci)
+		} else {
+			bedErr = w.writeRows(block.Calls, len(block.Samples))
+		}
+	})
+	if bimErr != nil {
+		return fmt.Errorf(".bim: %w", bimErr)
+	}
+	if bedErr != nil {
+		return fmt.Errorf(".bed: %w", bedErr)
+	}
+	return nil
+}
+
+func (w *BedWriter) writeLoci(loci []geno.Locus) error {
+	const lineBytes = 32
+	return ordered.Write(w.bim, len(loci), ordered.PieceSize/lineBytes, func(out []byte, from, to int) []byte {
+		for _, locus := range loci[from:to] {
 			out = appendLocus(out, locus)
 		}
 		return out
 	})
-	if err != nil {
-		return fmt.Errorf(".bim: %w", err)
-	}
-	n := len(block.Samples)
-	err = ordered.Write(w.bed, len(block.Calls), 1+ordered.PieceSize/rowBytes(n), func(out []byte, from, to int) []byte {
-		for _, calls := range block.Calls[from:to] {
-			out = appendRow(out, calls, n)
-		}
-		return out
+}
+
+func (w *BedWriter) writeRows(rows []geno.Calls, n int) error {
+	return ordered.Write(w.bed, len(rows), 1+ordered.PieceSize/rowBytes(n), func(out []byte, from, to int) []byte {
+		return appendRows(out, rows[from:to], n)
 	})
-	if err != nil {
-		return fmt.Errorf(".bed: %w", err)
-	}
-	return nil
 }
 
 func (w *BedWriter) start(block *geno.Matrix) error {
