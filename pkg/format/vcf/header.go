@@ -54,7 +54,7 @@ func readHeader(in *lines.Reader) (h header, err error) {
 }
 
 // trimEnd drops the blanks that some programs leave after the last column.
-func trimEnd(text []byte) []byte { return bytes.TrimRight(text, " \t\r") }
+func trimEnd(text []byte) []byte { return bytes.TrimRight(text, " \t\r\x00") }
 
 func parseSamples(text []byte) ([]geno.Sample, error) {
 	names, ok := bytes.CutPrefix(text, []byte(fixedColumns))

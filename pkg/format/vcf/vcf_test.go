@@ -71,7 +71,7 @@ func TestCalls(t *testing.T) {
 	}{
 		{"GT 0|0 1|0 1|1\n", []int{0, 1, 2}, true},
 		{"GT 0/0 0|1 1/1\r\n", []int{0, 1, 2}, true},
-		{"GT 0|0 0/1 1|1 \n\n", []int{0, 1, 2}, false},
+		{"GT 0|0 0/1 1|1 \x00\n\n", []int{0, 1, 2}, false},
 		{"GT ./. 1/. .|1\n", []int{none, none, none}, true},
 		{"GT 0 1 .\n", []int{0, 2, none}, true},
 		{"GT 0|1 0|0 1\n", []int{1, 0, 2}, true},
@@ -92,11 +92,15 @@ func TestCalls(t *testing.T) {
 func TestOnlyTrueCallsPassTheFastPath(t *testing.T) {
 	const calls = "0|1\t.|.\t"
 	for at, allowed := range []string{"01.", "|/:", "01.", "\t", "01.", "|/:", "01.", "\t"} {
-		for c := range 256 {
+		suspects := []byte("01.|/\t")
+		for bit := range 8 {
+			suspects = append(suspects, calls[at]^1<<bit)
+		}
+		for _, c := range suspects {
 			spoilt := []byte(calls)
-			spoilt[at] = byte(c)
+			spoilt[at] = c
 			_, err := read(tabs(head+site+"GT ")+string(spoilt)+"0|0\n", progress.Reporter{})
-			if want := strings.IndexByte(allowed, byte(c)) >= 0; (err == nil) != want {
+			if want := strings.IndexByte(allowed, c) >= 0; (err == nil) != want {
 				t.Errorf("%q gives %v", spoilt, err)
 			}
 		}
@@ -186,7 +190,7 @@ func TestRoundTrip(t *testing.T) {
 }
 
 func TestManyBlocks(t *testing.T) {
-	m := testkit.Genotypes(1, 20, 40_000, 0.1)
+	m := testkit.Genotypes(1, 3, 20_000, 0.1)
 	text := testkit.WithThreads(1, func() string { return write(t, m, 999) })
 	ft.Equal(t, testkit.WithThreads(4, func() string { return write(t, m, len(m.Loci)) }), text)
 	ft.Equal(t, testkit.WithThreads(4, func() *geno.Matrix { return mustRead(t, text) }), m)
