@@ -31,6 +31,7 @@ func kindOf(cell string) kind {
 	if frame.IsMissing(cell) {
 		return missing
 	}
+	cell = withHyphen(cell)
 	unsigned := cell
 	if cell[0] == '-' || cell[0] == '+' {
 		unsigned = cell[1:]
@@ -68,6 +69,14 @@ func leadingDigits(s string) (n int) {
 		n++
 	}
 	return n
+}
+
+// withHyphen replaces the typographic minus sign.
+func withHyphen(cell string) string {
+	if unsigned, negative := strings.CutPrefix(cell, "\u2212"); negative {
+		return "-" + unsigned
+	}
+	return cell
 }
 
 func withPoint(cell string) string { return strings.Replace(cell, ",", ".", 1) }

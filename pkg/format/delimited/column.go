@@ -69,7 +69,7 @@ func (c *column) set(row int, text string) {
 	case c.Type != frame.Text && len(text) == 1 && text != ".": // as are all the cells of a dosage table
 		c.Numbers[row] = float64(text[0] - '0')
 	case c.Type != frame.Text:
-		c.Numbers[row], _ = frame.ParseNumber(text)
+		c.Numbers[row], _ = frame.ParseNumber(withHyphen(text))
 	case c.verbatim || !frame.IsMissing(text):
 		c.Texts[row] = strings.Clone(unguard(text))
 	}
@@ -85,9 +85,9 @@ func settleMarks(columns []*column, separator rune) error {
 	for _, c := range columns {
 		c.commas = c.seen.commas() > 0
 		commaIsDecimal := c.seen[point]+c.seen[doubtfulPoint] == 0 && (c.seen[comma] > 0 || !points && (commas || separator == ';'))
-		pointIsDecimal := !c.commas && (c.seen[point] > 0 || !commas)
+		pointIsDecimal := !c.commas && (c.seen[point] > 0 || !commas && (points || separator != ';'))
 		if c.seen[doubtfulComma] > 0 && !commaIsDecimal || c.seen[doubtfulPoint] > 0 && !pointIsDecimal {
-			return fmt.Errorf("line %d: %s is %q, which could be %s or %s; save the table with decimal points throughout and no thousands separators",
+			return fmt.Errorf("line %d: %q has %q, which could be %s or %s; save the table as comma-separated CSV, with decimal points and no thousands separators",
 				c.doubt.line, c.Name, c.doubt.text, withPoint(c.doubt.text), strings.NewReplacer(",", "", ".", "").Replace(c.doubt.text))
 		}
 	}

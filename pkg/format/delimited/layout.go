@@ -2,7 +2,6 @@ package delimited
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -42,7 +41,7 @@ func findLayout(text string, o Options) (layout, error) {
 		}
 		return layout{}, errors.New("holds no table; it needs a header and a row for each record")
 	}
-	header, err := best.header(o, strings.Split(top, "\n"))
+	header, err := headerSearch{best, o, strings.Split(top, "\n")}.find()
 	return layout{best.separator, header}, err
 }
 
@@ -71,18 +70,20 @@ func newSample(top string, separator rune) sample {
 			}
 		}
 	}
-	if len(s.rows) > 2 && strings.EqualFold(s.rows[0].cells[0], "<Phenotype>") {
-		s.rows = s.rows[2:] // TASSEL's tag, and its row of column types
+	if tag := slices.IndexFunc(s.rows, func(r row) bool { return r.extent() == 1 && r.cells[0] == "<Phenotype>" }); tag >= 0 {
+		s.rows = s.rows[min(tag+2, len(s.rows)):] // TASSEL's tag, and its row of column types
 	}
-	records, widths := s.rows[len(s.rows)/2:], map[int]int{}
+	widths := map[int]int{}
+	for _, r := range s.rows {
+		widths[len(r.cells)]++
+	}
+	records := slices.Clone(s.rows[len(s.rows)/2:])
 	for _, r := range records {
-		if widths[len(r.cells)]++; widths[len(r.cells)] >= widths[s.width] {
-			s.width = len(r.cells)
+		if count := widths[len(r.cells)]; count >= s.fitting {
+			s.width, s.fitting = len(r.cells), count
 		}
 	}
-	otherWidth := func(r row) bool { return len(r.cells) != s.width }
-	s.fitting = len(slices.DeleteFunc(slices.Clone(s.rows), otherWidth))
-	records = slices.DeleteFunc(slices.Clone(records), otherWidth)
+	records = slices.DeleteFunc(records, func(r row) bool { return len(r.cells) != s.width })
 	for _, r := range records {
 		s.filled = max(s.filled, r.filled())
 	}
@@ -95,93 +96,4 @@ func newSample(top string, separator rune) sample {
 		s.numeric[j] = seen.mostlyNumbers()
 	}
 	return s
-}
-
-// header finds the first row that is as full as a record. Rows above it are titles.
-func (s sample) header(o Options, lines []string) (row, error) {
-	quoted := func(r row) bool { return strings.HasPrefix(lines[r.line-1], `"`) }
-	for i, r := range s.rows {
-		switch {
-		case !s.isFull(r):
-		case s.isRecord(r, o), i > 0 && s.width > 2 && len(s.rows[i-1].cells) == s.width-1 && quoted(s.rows[i-1]) && quoted(r) && s.rows[i-1].line == r.line-1:
-			return s.headerAbove(r, o, quoted)
-		case !s.isWideTitle(i, o):
-			return r, nil
-		}
-	}
-	return s.rows[0], nil
-}
-
-func (s sample) isFull(r row) bool {
-	filled := r.filled()
-	if r.cells[0] == "" {
-		filled++
-	}
-	return filled >= s.filled && r.extent() <= s.width
-}
-
-// isRecord says whether a row has numbers, and no words, where the records have numbers.
-// Columns may be named by numbers, such as years or IDs, if the first has a telling name or none.
-func (s sample) isRecord(r row, o Options) bool {
-	if first := r.cells[0]; first == "" || isIDName(first) || strings.EqualFold(first, "<Trait>") || o.isText(first) {
-		return false
-	}
-	numbers := false
-	for j, cell := range r.cells[:min(len(r.cells), s.width)] {
-		if s.numeric[j] && cell != "" {
-			if kindOf(cell) == word {
-				return false
-			}
-			numbers = true
-		}
-	}
-	return numbers
-}
-
-// isWideTitle says whether a full row is prose that happens to split into as many cells
-// as the header below it. Spaces split any prose; otherwise it takes a gap between the two.
-func (s sample) isWideTitle(i int, o Options) bool {
-	if !slices.Contains(s.numeric, true) || s.separator != spaces && i+1 < len(s.rows) && s.rows[i+1].line == s.rows[i].line+1 {
-		return false
-	}
-	below := s.rows[i+1:]
-	next := slices.IndexFunc(below, s.isFull)
-	return next >= 0 && !s.isRecord(below[next], o) && !isIDName(s.rows[i].cells[0])
-}
-
-// headerAbove takes the last row above the records for a header that is not full:
-// one that is commented out, lacks R's row names, or has a fault that a later check names.
-func (s sample) headerAbove(record row, o Options, quoted func(row) bool) (row, error) {
-	for _, r := range slices.Backward(s.all) {
-		if r.line >= record.line {
-			continue
-		}
-		if r.isComment() {
-			if r.cells[0] == "#" && s.separator == spaces {
-				r.cells = r.cells[1:]
-			}
-			if len(r.cells) == s.width && !s.isRecord(r, o) {
-				return r, nil
-			}
-			continue
-		}
-		if len(r.cells) >= s.width && s.isRecord(r, o) {
-			record = r
-			continue
-		}
-		// Unquoted, a comma too many is more likely a decimal comma than a row name.
-		if len(r.cells) == s.width-1 && (s.separator != ',' || quoted(r)) {
-			r.cells = slices.Insert(r.cells, 0, "")
-		}
-		if r.filled() > 1 || s.width <= 2 && r.cells[0] == "" {
-			return r, nil
-		}
-		break
-	}
-	return row{}, fmt.Errorf("line %d: a record with no header above it; add a row that names the columns, and call that of the IDs id", record.line)
-}
-
-func isIDName(name string) bool {
-	name = strings.TrimPrefix(name, "#")
-	return strings.EqualFold(name, "id") || strings.EqualFold(name, "iid")
 }

@@ -79,7 +79,7 @@ func (l layout) eachRecord(text string, visit func(row)) error {
 			return err
 		case r.line == l.header.line || r.isComment():
 		case len(r.cells) < width || r.extent() > width:
-			return fmt.Errorf("line %d: %d cells, but the header on line %d has %d; name every column, write NA for a missing value, and quote a cell that holds the separator %q",
+			return fmt.Errorf("line %d: the row ends at cell %d, but the header on line %d at cell %d; name every column, write NA for a missing value, and quote a cell that holds the separator %q",
 				r.line, max(r.extent(), min(len(r.cells), width)), l.header.line, width, l.separator)
 		default:
 			visit(r)

@@ -24,7 +24,7 @@ type Writer struct {
 	pieces    [16][]byte // rows that are spelled in parallel and written in order
 }
 
-// NewWriter returns a Writer whose cells are separated by a comma, a semicolon or a tab.
+// NewWriter returns a Writer whose cells are separated by a comma or a tab.
 func NewWriter(w io.Writer, separator rune) *Writer {
 	return &Writer{out: bufio.NewWriterSize(w, 1<<16), separator: separator, quotable: `",;` + string(separator)}
 }
@@ -104,7 +104,7 @@ func appendNumber(line []byte, x float64, t frame.Type) []byte {
 	switch {
 	case math.IsNaN(x):
 		return append(line, "NA"...)
-	case t == frame.Integer && x == float64(int64(x)):
+	case t == frame.Integer && x == math.Trunc(x) && math.Abs(x) < 1e15: // Read takes longer digits for a code
 		return strconv.AppendInt(line, int64(x), 10)
 	}
 	return strconv.AppendFloat(line, x, 'g', -1, 64)
