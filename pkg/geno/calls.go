@@ -58,6 +58,23 @@ func (c Calls) State(i int) int {
 	return c.Hap1.Get(i) + c.Hap2.Get(i)
 }
 
+// StateBits returns the two binary digits of the states of the 64 samples of a word.
+func (c *Calls) StateBits(word int) (low, high uint64) {
+	low, high = c.Hap1[word]^c.Hap2[word], c.Hap1[word]&c.Hap2[word]
+	if c.Missing != nil {
+		low, high = low|c.Missing[word], high|c.Missing[word]
+	}
+	return low, high
+}
+
+// Hap returns Hap1 for 0 and Hap2 for 1.
+func (c *Calls) Hap(which int) Bits {
+	if which == 0 {
+		return c.Hap1
+	}
+	return c.Hap2
+}
+
 // SetState records the state of sample i, which must still be 0.
 func (c *Calls) SetState(i, state int) {
 	switch state {

@@ -33,7 +33,7 @@ func transposeBlock(dst, src []Bits, dstWord, srcWord int) {
 			block[r&63] = row[srcWord]
 		}
 	}
-	transpose64(&block)
+	Transpose64(&block)
 	for i, row := range dst {
 		if row != nil {
 			row[dstWord] = block[i&63]
@@ -41,8 +41,8 @@ func transposeBlock(dst, src []Bits, dstWord, srcWord int) {
 	}
 }
 
-// transpose64 swaps the off-diagonal quarters of ever smaller squares.
-func transpose64(block *[64]uint64) {
+// Transpose64 transposes a square of bits in place, by swapping the off-diagonal quarters of ever smaller squares.
+func Transpose64(block *[64]uint64) {
 	for half, mask := 32, uint64(1<<32-1); half > 0; half, mask = half/2, mask^mask<<(half/2) {
 		for r := 0; r < 64; r = (r + half + 1) &^ half {
 			swap := (block[r&63]>>(half&63) ^ block[(r+half)&63]) & mask

@@ -75,33 +75,10 @@ func readFam(r io.Reader, report progress.Reporter) (*famFile, error) {
 	if len(file.samples) == 0 {
 		return nil, errors.New("lists no samples")
 	}
-	return file, file.makeIDsUnique(report)
+	return file, genofile.MakeIDsUnique(file.samples, file.lines, report)
 }
 
 func (f *famFile) ids() []string { return (&geno.Matrix{Samples: f.samples}).IDs() }
-
-// makeIDsUnique puts the family before every ID, parents' too, if an individual ID repeats.
-func (f *famFile) makeIDsUnique(report progress.Reporter) error {
-	ids := f.ids()
-	repeat, _, found := genofile.Repeated(ids)
-	if !found {
-		return nil
-	}
-	for i := range f.samples {
-		sample := &f.samples[i]
-		for _, id := range []*string{&sample.ID, &sample.Sire, &sample.Dam} {
-			if *id != "" {
-				*id = sample.Family + "_" + *id
-			}
-		}
-	}
-	if first, second, found := genofile.Repeated(f.ids()); found {
-		return fmt.Errorf("line %d: family and individual %.40q repeat line %d; rename one of the two",
-			f.lines[second], f.samples[second].ID, f.lines[first])
-	}
-	report.Notef("individual ID %q occurs in several families, so all samples are named FID_IID, such as %q", ids[repeat], f.samples[repeat].ID)
-	return nil
-}
 
 func parseParent(text []byte) string {
 	if string(text) == unknownParent {

@@ -1,0 +1,125 @@
+package coded
+
+import (
+	"math/bits"
+
+	"github.com/gsim/gsim/pkg/geno"
+	"github.com/gsim/gsim/pkg/internal/parallel"
+	"github.com/gsim/gsim/pkg/internal/simd"
+	"github.com/gsim/gsim/pkg/progress"
+)
+
+// addCounted is AddGram for columns z = x + c, with x in {-1, 0, 1} and c the heterozygote's value:
+//
+//	z_i·z_k = x_i·x_k + x_i·c + x_k·c + c·c
+//	x_i·x_k = (homozygous markers of i) - (alleles of k that differ from i's there)
+//
+// The only work that grows with n² is counting bits.
+func (t Triangle) addCounted(scale float64, columns []Column, n int, task progress.Task) {
+	const budget = 64 << 20 // bytes of repacked genotypes
+	size := min(max(budget*4/n, 1<<13), 1<<16) &^ 63
+	blocks := make([][]simd.AlleleWord, (t.To+simd.Block-1)/simd.Block)
+	for len(columns) > 0 {
+		chunk := columns[:min(size, len(columns))]
+		columns = columns[len(chunk):]
+		packAlleles(blocks, chunk)
+		t.addMismatches(scale, blocks, offsets(chunk, n), len(chunk))
+		task.Advance(len(chunk))
+	}
+}
+
+// offsets returns each individual's x·c + c·c/2.
+func offsets(columns []Column, n int) []float64 {
+	terms := make([]Column, len(columns))
+	for j, column := range columns {
+		c := column.Values[1]
+		terms[j] = Column{column.Calls, [4]float64{c*c/2 - c, c * c / 2, c*c/2 + c}}
+	}
+	return Sum(terms, n)
+}
+
+// packAlleles turns the columns into words of 64 markers for each block of individuals.
+func packAlleles(blocks [][]simd.AlleleWord, columns []Column) {
+	words := geno.Words(len(columns))
+	for b := range blocks {
+		if cap(blocks[b]) < words {
+			blocks[b] = make([]simd.AlleleWord, words)
+		}
+		blocks[b] = blocks[b][:words]
+	}
+	parallel.Ranges(words, 4, func(from, to int) {
+		var square [64]uint64
+		for w := from; w < to; w++ {
+			markers := columns[64*w : min(64*w+64, len(columns))]
+			for b := 0; b < len(blocks); b += 2 {
+				for plane := range 2 {
+					clear(square[len(markers):])
+					for j := range markers {
+						square[j] = markers[j].Calls.Hap(plane)[b/2]
+					}
+					geno.Transpose64(&square)
+					for half, block := range blocks[b:min(b+2, len(blocks))] {
+						copy(block[w][plane][:], square[half*simd.Block:])
+					}
+				}
+			}
+		}
+	})
+}
+
+// addMismatches works through squares of blocks, a run of words at a time, so that operands stay in cache.
+func (t Triangle) addMismatches(scale float64, blocks [][]simd.AlleleWord, offset []float64, markers int) {
+	const side, run = 6, 32
+	type square struct{ row, col int }
+	var squares []square
+	for row := t.From / simd.Block; row < len(blocks); row += side {
+		for col := 0; col < min(row+side, len(blocks)); col += side {
+			squares = append(squares, square{row, col})
+		}
+	}
+	homozygous := countHomozygous(blocks, markers)
+	parallel.Workers(len(squares), func() func(int) {
+		counts := new([side][side]simd.MismatchTile)
+		return func(s int) {
+			first := squares[s]
+			eachPair := func(do func(row, col int, counts *simd.MismatchTile)) {
+				for col := first.col; col < first.col+side; col++ {
+					for row := max(first.row, col); row < min(first.row+side, len(blocks)); row++ {
+						do(row, col, &counts[row-first.row][col-first.col])
+					}
+				}
+			}
+			clear(counts[:])
+			for w := 0; w < len(blocks[0]); w += run {
+				eachPair(func(row, col int, counts *simd.MismatchTile) {
+					simd.Mismatches(counts, blocks[row][w:min(w+run, len(blocks[0]))], blocks[col][w:])
+				})
+			}
+			eachPair(func(row, col int, counts *simd.MismatchTile) {
+				for i := max(row*simd.Block, t.From); i < min((row+1)*simd.Block, t.To); i++ {
+					out := t.Row(i)[col*simd.Block:]
+					for k, count := range counts[i%simd.Block][:min(simd.Block, len(out))] {
+						out[k] += float32(scale * (float64(homozygous[i]-int(count)) + (offset[i] + offset[col*simd.Block+k])))
+					}
+				}
+			})
+		}
+	})
+}
+
+func countHomozygous(blocks [][]simd.AlleleWord, markers int) []int {
+	counts := make([]int, len(blocks)*simd.Block)
+	parallel.For(len(blocks), func(b int) {
+		var heterozygous [simd.Block]int
+		for w := range blocks[b] {
+			word := &blocks[b][w]
+			for i := range heterozygous {
+				heterozygous[i] += bits.OnesCount64(word[0][i] ^ word[1][i])
+			}
+		}
+		for i, count := range heterozygous {
+			counts[b*simd.Block+i] = markers - count
+		}
+	})
+	return counts
+}

@@ -1,0 +1,119 @@
+// This program writes the assembly kernels of package simd. It is a module
+// of its own so that users of gsim never depend on avo.
+package main
+
+import (
+	"log"
+	"os"
+
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// isa is an instruction set: the kernels are written once, over its vector width.
+type isa struct {
+	name  string
+	bytes int
+	vec   func() reg.VecVirtual
+}
+
+var (
+	avx2   = isa{"AVX2", 32, build.YMM}
+	avx512 = isa{"AVX512", 64, build.ZMM}
+)
+
+func main() {
+	// The plain Go build supplies the kernels' types, whatever state the assembly is in.
+	if err := os.Setenv("GOFLAGS", os.Getenv("GOFLAGS")+" -tags=purego"); err != nil {
+		log.Fatal(err)
+	}
+	build.Package("github.com/gsim/gsim/pkg/internal/simd")
+	build.ConstraintExpr("!purego")
+	mismatchesAVX2()
+	mismatchesAVX512()
+	for _, set := range []isa{avx2, avx512} {
+		set.extend()
+		set.lookup()
+		set.mulTile()
+	}
+	build.Generate()
+}
+
+// function starts the set's version of a kernel.
+func (set isa) function(name, signature string) {
+	build.TEXT(name+set.name, build.NOSPLIT, signature)
+	build.Pragma("noescape")
+}
+
+func finish() {
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// zeros allocates cleared registers.
+func (set isa) zeros(n int) []reg.VecVirtual {
+	vecs := make([]reg.VecVirtual, n)
+	for i := range vecs {
+		vecs[i] = set.vec()
+		build.VXORPS(vecs[i], vecs[i], vecs[i])
+	}
+	return vecs
+}
+
+// load reads n consecutive vectors.
+func (set isa) load(from operand.Mem, n int) []reg.VecVirtual {
+	vecs := make([]reg.VecVirtual, n)
+	for i := range vecs {
+		vecs[i] = set.vec()
+		build.VMOVUPS(from.Offset(i*set.bytes), vecs[i])
+	}
+	return vecs
+}
+
+// store writes consecutive vectors.
+func (set isa) store(vecs []reg.VecVirtual, to operand.Mem) {
+	for i, vec := range vecs {
+		build.VMOVUPS(vec, to.Offset(i*set.bytes))
+	}
+}
+
+func pointer(name string) operand.Mem {
+	return operand.Mem{Base: build.Load(build.Param(name), build.GP64())}
+}
+
+func slice(name string) operand.Mem {
+	return operand.Mem{Base: build.Load(build.Param(name).Base(), build.GP64())}
+}
+
+func length(name string) reg.Register { return build.Load(build.Param(name).Len(), build.GP64()) }
+
+// cursor copies an address, so that a loop can advance it.
+func cursor(from operand.Mem) operand.Mem {
+	base := build.GP64()
+	build.LEAQ(from, base)
+	return operand.Mem{Base: base}
+}
+
+func advance(address operand.Mem, bytes int) { build.ADDQ(operand.I32(int32(bytes)), address.Base) }
+
+// repeat runs body count times; count is at least 1.
+func repeat(label string, count operand.Op, body func()) {
+	left := build.GP64()
+	build.MOVQ(count, left)
+	build.Label(label)
+	body()
+	build.DECQ(left)
+	build.JNZ(operand.LabelRef(label))
+}
+
+func times(n int) operand.Op { return operand.U32(uint32(n)) }
+
+// argument is the address of a scalar parameter.
+func argument(name string) operand.Mem {
+	scalar, err := build.Param(name).Resolve()
+	if err != nil {
+		log.Fatal(err)
+	}
+	return scalar.Addr
+}

@@ -1,0 +1,28 @@
+//go:build !purego
+
+package simd
+
+import "golang.org/x/sys/cpu"
+
+func accelerated() (sets []kernels) {
+	x86 := cpu.X86
+	if !x86.HasAVX2 || !x86.HasFMA {
+		return nil
+	}
+	if x86.HasAVX512F && x86.HasAVX512BW && x86.HasAVX512DQ && x86.HasAVX512VL && x86.HasAVX512VPOPCNTDQ {
+		sets = append(sets, kernels{
+			name:       "avx512",
+			mismatches: mismatchesAVX512,
+			extend:     extendAVX512,
+			lookup:     lookupAVX512,
+			mulTile:    mulTileAVX512,
+		})
+	}
+	return append(sets, kernels{
+		name:       "avx2",
+		mismatches: mismatchesAVX2,
+		extend:     extendAVX2,
+		lookup:     lookupAVX2,
+		mulTile:    mulTileAVX2,
+	})
+}

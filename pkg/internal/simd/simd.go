@@ -1,0 +1,33 @@
+// Package simd holds gsim's inner loops. Each kernel has a plain Go twin, which is its
+// definition, and assembly versions that are chosen at start-up by what the CPU can do.
+//
+// GODEBUG=cpu.avx512f=off forces AVX2, and the build tag purego forces plain Go.
+package simd
+
+//go:generate go run -C _generate -tags purego . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
+
+// kernels is one instruction set's version of every kernel. The exported wrappers
+// check the lengths that the assembly relies on.
+type kernels struct {
+	name       string
+	mismatches func(counts *MismatchTile, rows, cols []AlleleWord)
+	extend     func(dst, src []Strip, column *Strip, code float32)
+	lookup     func(sums []Strip, tables *Tables, index []uint8, stride int)
+	mulTile    func(c *Tile, a, b []TileRow, alpha float64)
+}
+
+var plain = kernels{
+	name:       "go",
+	mismatches: mismatchesGo,
+	extend:     extendGo,
+	lookup:     lookupGo,
+	mulTile:    mulTileGo,
+}
+
+// available lists what this CPU can run, fastest first.
+var available = append(accelerated(), plain)
+
+var active = available[0]
+
+// Name is the instruction set in use.
+func Name() string { return active.name }
