@@ -26,12 +26,12 @@ func (c *Column) states() int {
 // A table of sums over the group then does in one look-up the work of several columns.
 type group []Column
 
-// groups cuts columns into groups of at most limit combinations.
-func groups(columns []Column, limit int) []group {
+// groups cuts columns into groups whose combinations fit in a byte.
+func groups(columns []Column) []group {
 	var out []group
 	for len(columns) > 0 {
 		size, combinations := 0, 1
-		for size < len(columns) && combinations*columns[size].states() <= limit {
+		for size < len(columns) && combinations*columns[size].states() <= 256 {
 			combinations *= columns[size].states()
 			size++
 		}
@@ -50,10 +50,9 @@ var spread = func() (table [256]uint64) {
 	return table
 }()
 
-// index writes the combination of each individual from 64*firstWord on.
-// The length of dst is a multiple of 64.
-func (g group) index(dst []uint8, firstWord int) {
-	for w := firstWord; len(dst) > 0; w, dst = w+1, dst[64:] {
+// index writes the combination of each individual. The length of dst is a multiple of 64.
+func (g group) index(dst []uint8) {
+	for w := 0; len(dst) > 0; w, dst = w+1, dst[64:] {
 		var digits [8]uint64
 		place := uint64(1)
 		for c := range g {
@@ -75,14 +74,14 @@ func (g group) index(dst []uint8, firstWord int) {
 func Sum(columns []Column, n int) []float64 {
 	// A fixed number of partial sums keeps the order of additions fixed.
 	const pieces = 16
-	all := groups(columns, 256)
+	all := groups(columns)
 	partial := make([][]float64, pieces)
 	parallel.For(pieces, func(piece int) {
 		sums, index := make([]float64, n), make([]uint8, 64*geno.Words(n))
 		var table [256]float64
 		for _, g := range all[piece*len(all)/pieces : (piece+1)*len(all)/pieces] {
 			g.tabulate(&table)
-			g.index(index, 0)
+			g.index(index)
 			for i, combination := range index[:n] {
 				sums[i] += table[combination]
 			}

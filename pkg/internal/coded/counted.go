@@ -98,8 +98,11 @@ func (t Triangle) addMismatches(scale float64, blocks [][]simd.AlleleWord, offse
 			eachPair(func(row, col int, counts *simd.MismatchTile) {
 				for i := max(row*simd.Block, t.From); i < min((row+1)*simd.Block, t.To); i++ {
 					out := t.Row(i)[col*simd.Block:]
-					for k, count := range counts[i%simd.Block][:min(simd.Block, len(out))] {
-						out[k] += float32(scale * (float64(homozygous[i]-int(count)) + (offset[i] + offset[col*simd.Block+k])))
+					out = out[:min(simd.Block, len(out))]
+					mismatches, others := counts[i%simd.Block][:len(out)], offset[col*simd.Block:][:len(out)]
+					most, own := homozygous[i], offset[i]
+					for k := range out {
+						out[k] += float32(scale * (float64(most-int(mismatches[k])) + (own + others[k])))
 					}
 				}
 			})

@@ -27,21 +27,24 @@ func (t Triangle) Row(i int) []float32 {
 // AddGram adds scale * ZZ' to the triangle, where Z has the columns and n rows.
 // The task advances by one for each column.
 func (t Triangle) AddGram(scale float64, columns []Column, n int, task progress.Task) {
-	var counted, weighted []Column
+	var counted, whole, gapped []Column
 	for _, column := range columns {
-		if column.isShiftedCount() {
+		switch {
+		case column.Calls.Missing != nil:
+			gapped = append(gapped, column)
+		case column.isShiftedCount():
 			counted = append(counted, column)
-		} else {
-			weighted = append(weighted, column)
+		default:
+			whole = append(whole, column)
 		}
 	}
 	t.addCounted(scale, counted, n, task)
-	t.addWeighted(scale, weighted, n, task)
+	t.addWeighted(scale, whole, 3, task)
+	t.addWeighted(scale, gapped, 4, task)
 }
 
 // isShiftedCount says whether the column is the allele count less a constant.
 func (c *Column) isShiftedCount() bool {
 	const rounding = 1e-12
-	return c.Calls.Missing == nil &&
-		math.Abs(c.Values[1]-c.Values[0]-1) < rounding && math.Abs(c.Values[2]-c.Values[1]-1) < rounding
+	return math.Abs(c.Values[1]-c.Values[0]-1) < rounding && math.Abs(c.Values[2]-c.Values[1]-1) < rounding
 }

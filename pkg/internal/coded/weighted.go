@@ -9,68 +9,115 @@ import (
 	"github.com/gsim/gsim/pkg/progress"
 )
 
-// Limit is temporary.
-var Limit = 256
+const (
+	stripsPerWord = 64 / simd.StripWidth
+	// chunkGroups are summed in float32 before they join the total, which bounds rounding error and memory.
+	chunkGroups = 2048
+	// bandRows have their sums in the second-level cache together.
+	bandRows = 4096
+)
 
-// addWeighted is AddGram for any columns. For a strip of 64 individuals and a group of markers,
-// it tabulates the products of their values with every combination of genotypes.
-// Each other individual then adds one row of that table to its 64 sums.
-func (t Triangle) addWeighted(scale float64, columns []Column, n int, task progress.Task) {
-	const chunk = 1024 // groups summed in float32 before they join the total, which bounds rounding error
-	all := groups(columns, Limit)
-	strips := geno.Words(t.To)
-	stride := strips*64 + 64 // the spare line keeps the groups' indices out of one cache set
-	index := make([]uint8, (min(chunk, len(all))+simd.Groups)*stride)
-	for part := range slices.Chunk(all, chunk) {
-		parallel.For(len(part), func(g int) { part[g].index(index[g*stride:][:strips*64], 0) })
-		parallel.Workers(strips, func() func(int) {
-			tables, buffer := new(simd.Tables), make([]simd.Strip, t.To-t.From)
-			return func(strip int) {
-				first := max(strip*64, t.From)
-				sums := buffer[:t.To-first]
-				clear(sums)
-				for g := 0; g < len(part); g += simd.Groups {
-					for k := range tables {
-						if g+k < len(part) {
-							part[g+k].tabulateProducts(tables[k][:], strip)
-						} else {
-							clear(tables[k][:])
-						}
+// addWeighted is AddGram for any columns of so many states. For a strip of individuals and a group
+// of markers, it tabulates the products of their values with every combination of genotypes.
+// Each other individual then adds one row of that table to its sums.
+func (t Triangle) addWeighted(scale float64, columns []Column, states int, task progress.Task) {
+	if len(columns) == 0 {
+		return
+	}
+	words := geno.Words(t.To)
+	c := newChunk(len(columns), states, words)
+	for part := range slices.Chunk(columns, len(c.values)) {
+		c.pack(part)
+		parallel.Workers(words, func() func(int) {
+			tables, buffer := new(simd.Tables), make([]simd.Strip, stripsPerWord*min(bandRows, t.To-t.From))
+			return func(word int) {
+				for first := max(64*word, t.From); first < t.To; first += bandRows {
+					rows := min(bandRows, t.To-first)
+					for s := range stripsPerWord {
+						c.multiply(buffer[s*rows:][:rows], tables, word*stripsPerWord+s, first)
 					}
-					simd.Lookup(sums, tables, index[g*stride+first:], stride)
-				}
-				for i := range sums {
-					out := t.Row(first + i)[strip*64:]
-					for k, sum := range sums[i][:min(64, len(out))] {
-						out[k] += float32(scale * float64(sum))
+					for i := range rows {
+						out := t.Row(first + i)[64*word:]
+						for s := 0; s < stripsPerWord && len(out) > 0; s++ {
+							out = addStrip(out, scale, &buffer[s*rows+i])
+						}
 					}
 				}
 			}
 		})
-		for _, g := range part {
-			task.Advance(len(g))
-		}
+		task.Advance(len(part))
 	}
 }
 
-// tabulateProducts writes, for every combination, its product with each individual of a strip.
-func (g group) tabulateProducts(table []simd.Strip, strip int) {
-	table[0] = simd.Strip{}
-	filled := 1
-	for c := range g {
-		var values [4]float32
-		for state, value := range g[c].Values {
-			values[state] = float32(value)
+// addStrip adds scale * sums to the start of out, and returns the rest.
+func addStrip(out []float32, scale float64, sums *simd.Strip) []float32 {
+	width := min(len(sums), len(out))
+	for k, sum := range sums[:width] {
+		out[k] += float32(scale * float64(sum))
+	}
+	return out[width:]
+}
+
+// chunk is a run of columns in the forms that the kernels read.
+type chunk struct {
+	states, words int
+	batch         int          // columns that fill the tables once
+	used          int          // columns, with the zeros that complete the last batch
+	values        [][4]float32 // by column
+	calls         []uint32     // by batch, strip and column
+	index         []uint8      // by group and individual
+	stride        int          // of index
+}
+
+func newChunk(columns, states, words int) *chunk {
+	// An odd number of lines keeps the groups' indices out of one cache set.
+	c := &chunk{states: states, words: words, batch: simd.Groups * simd.GroupSize(states), stride: 64 * (words | 1)}
+	batches := min(chunkGroups/simd.Groups, (columns+c.batch-1)/c.batch)
+	c.values = make([][4]float32, batches*c.batch)
+	c.calls = make([]uint32, len(c.values)*words*stripsPerWord)
+	c.index = make([]uint8, batches*simd.Groups*c.stride)
+	return c
+}
+
+func (c *chunk) pack(columns []Column) {
+	size := simd.GroupSize(c.states)
+	c.used = (len(columns) + c.batch - 1) / c.batch * c.batch
+	clear(c.values)
+	parallel.Ranges(len(columns), c.batch, func(from, to int) {
+		for j := from; j < to; j += size {
+			group(columns[j:min(j+size, to)]).index(c.index[j/size*c.stride:][:64*c.words])
 		}
-		var column simd.Strip
-		low, high := g[c].Calls.StateBits(strip)
-		for k := range column {
-			column[k] = values[low&1|high&1<<1]
-			low, high = low>>1, high>>1
+		for j := from; j < to; j++ {
+			for state, value := range columns[j].Values {
+				c.values[j][state] = float32(value)
+			}
+			calls := c.calls[from*c.words*stripsPerWord+j-from:]
+			for w := range c.words {
+				low, high := columns[j].Calls.StateBits(w)
+				for s := range stripsPerWord {
+					calls[(w*stripsPerWord+s)*c.batch] = interleave(uint16(low), uint16(high))
+					low, high = low>>simd.StripWidth, high>>simd.StripWidth
+				}
+			}
 		}
-		for state := g[c].states() - 1; state >= 0; state-- {
-			simd.Extend(table[state*filled:], table[:filled], &column, values[state])
-		}
-		filled *= g[c].states()
+	})
+}
+
+// interleave puts the bits of low in the even places and those of high in the odd ones.
+func interleave(low, high uint16) uint32 {
+	x := uint64(low) | uint64(high)<<32
+	x = (x | x<<8) & 0x00ff00ff00ff00ff
+	x = (x | x<<4) & 0x0f0f0f0f0f0f0f0f
+	x = (x | x<<2) & 0x3333333333333333
+	x = (x | x<<1) & 0x5555555555555555
+	return uint32(x | x>>31)
+}
+
+// multiply sets sums to the products of a strip with the individuals from first on.
+func (c *chunk) multiply(sums []simd.Strip, tables *simd.Tables, strip, first int) {
+	clear(sums)
+	for j, g := 0, 0; j < c.used; j, g = j+c.batch, g+simd.Groups {
+		simd.Tabulate(tables, c.values[j:], c.calls[j*c.words*stripsPerWord+strip*c.batch:], c.states)
+		simd.Lookup(sums, tables, c.index[g*c.stride+first:], c.stride)
 	}
 }

@@ -18,31 +18,58 @@ type Cholesky struct {
 // It reports false if the matrix is not positive definite.
 func Factorize(a *Matrix) (*Cholesky, bool) {
 	c := &Cholesky{u: a, inverses: make([]simd.Tile, len(a.panels))}
-	ready := make([]chan struct{}, len(a.panels))
-	for p := range ready {
-		ready[p] = make(chan struct{})
+	blocks := spans(len(a.panels))
+	ready := make([]chan struct{}, len(blocks))
+	for b := range ready {
+		ready[b] = make(chan struct{})
 	}
 	var failed atomic.Bool
-	// Each panel is a forward solve with the panels to its left, so workers follow one another closely.
-	parallel.For(len(a.panels), func(q int) {
-		defer close(ready[q])
-		panel := a.panels[q]
-		for p := range q {
-			<-ready[p]
+	// Each span of panels is a forward solve with those to its left, so workers follow one another closely.
+	parallel.For(len(blocks), func(b int) {
+		defer close(ready[b])
+		for left, rows := range blocks[:b] {
+			<-ready[left]
 			if failed.Load() {
 				return
 			}
-			c.solveTile(panel, 0, p)
+			c.solveBlock(a, rows, blocks[b])
 		}
-		simd.MulTile(tile(panel, q), panel[:q*side], panel, -1)
-		if !factorTile(tile(panel, q), &c.inverses[q], min(side, a.rows-q*side)) {
+		if !c.factorBlock(blocks[b]) {
 			failed.Store(true)
 		}
 	})
 	return c, !failed.Load()
 }
 
-// solveTile advances the solution of U'x = panel by tile p. Rows above top are zero.
+// factorBlock factors a block on the diagonal, once the tiles above it are solved.
+func (c *Cholesky) factorBlock(block span) bool {
+	top := block.from * side
+	c.u.addBlock(-1, c.u, c.u, block, block, top)
+	for q := block.from; q < block.to; q++ {
+		panel := c.u.panels[q]
+		for p := block.from; p < q; p++ {
+			c.solveTile(panel, top, p)
+		}
+		simd.MulTile(tile(panel, q), panel[top:q*side], panel[top:], -1)
+		if !factorTile(tile(panel, q), &c.inverses[q], min(side, c.u.rows-q*side)) {
+			return false
+		}
+	}
+	return true
+}
+
+// solveBlock advances the solution of U'x = b by a block of tiles.
+func (c *Cholesky) solveBlock(b *Matrix, rows, cols span) {
+	b.addBlock(-1, c.u, b, rows, cols, rows.from*side)
+	for q := cols.from; q < cols.to; q++ {
+		top := max(b.top(q), rows.from*side)
+		for p := top / side; p < rows.to; p++ {
+			c.solveTile(b.panels[q], top, p)
+		}
+	}
+}
+
+// solveTile advances the solution of U'x = panel by tile p. Rows above top are already accounted for.
 func (c *Cholesky) solveTile(panel []simd.TileRow, top, p int) {
 	x := tile(panel, p)
 	simd.MulTile(x, c.u.panels[p][top:p*side], panel[top:], -1)
@@ -93,9 +120,10 @@ func (c *Cholesky) LogDet() (sum float64) {
 
 // Whiten overwrites b with U⁻ᵀb and returns it, so that the result's Gram matrix is b'A⁻¹b.
 func (c *Cholesky) Whiten(b *Matrix) *Matrix {
-	parallel.For(len(b.panels), func(q int) {
-		for p := b.top(q) / side; p < len(c.inverses); p++ {
-			c.solveTile(b.panels[q], b.top(q), p)
+	down, across := spans(len(c.inverses)), spans(len(b.panels))
+	parallel.For(len(across), func(job int) {
+		for _, rows := range down {
+			c.solveBlock(b, rows, across[job])
 		}
 	})
 	return b

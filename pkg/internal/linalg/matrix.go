@@ -65,44 +65,42 @@ func (m *Matrix) Set(i, j int, value float64) { m.panels[j/side][i][j%side] = va
 // Columns calls visit, in parallel, with a copy of each column; for a symmetric matrix,
 // of its part down to the diagonal.
 func (m *Matrix) Columns(visit func(j int, column []float64)) {
-	m.eachPanel(func(panel []simd.TileRow, first int, columns [][]float64) {
-		for c, column := range columns {
-			for i := range column {
-				column[i] = panel[i][c]
-			}
-			visit(first+c, column)
+	m.eachColumn(func(j int, column []float64) {
+		panel, c := m.panels[j/side][:len(column)], uint(j)%side
+		for i := range column {
+			column[i] = panel[i][c]
 		}
+		visit(j, column)
 	})
 }
 
 // Fill has fill write each column, in parallel; for a symmetric matrix, its part
 // down to the diagonal. The column starts as zeros.
 func (m *Matrix) Fill(fill func(j int, column []float64)) {
-	m.eachPanel(func(panel []simd.TileRow, first int, columns [][]float64) {
-		clear(panel)
-		for c, column := range columns {
-			clear(column)
-			fill(first+c, column)
-			for i, value := range column {
-				panel[i][c] = value
-			}
+	m.eachColumn(func(j int, column []float64) {
+		panel, c := m.panels[j/side], uint(j)%side
+		if c == 0 {
+			clear(panel) // restores the padding, and brings the panel into the cache in order
+		}
+		clear(column)
+		fill(j, column)
+		for i, value := range column {
+			panel[i][c] = value
 		}
 	})
 }
 
-// eachPanel lends work a buffer of the right length for each column of a panel.
-func (m *Matrix) eachPanel(work func(panel []simd.TileRow, first int, columns [][]float64)) {
+// eachColumn lends work a buffer as long as the column. One worker takes a panel's columns, in order.
+func (m *Matrix) eachColumn(work func(j int, buffer []float64)) {
 	parallel.Workers(len(m.panels), func() func(int) {
 		buffer := make([]float64, m.rows)
 		return func(p int) {
-			columns := make([][]float64, min(side, m.cols-p*side))
-			for c := range columns {
-				columns[c] = buffer
+			for j := p * side; j < min((p+1)*side, m.cols); j++ {
 				if m.shape == symmetric {
-					columns[c] = buffer[:p*side+c+1]
+					buffer = buffer[:j+1]
 				}
+				work(j, buffer)
 			}
-			work(m.panels[p], p*side, columns)
 		}
 	})
 }
@@ -121,35 +119,6 @@ func (m *Matrix) top(panel int) int {
 }
 
 func tile(panel []simd.TileRow, t int) *simd.Tile { return (*simd.Tile)(panel[t*side:]) }
-
-// AddProduct sets m += alpha * a'b. Neither a nor b is symmetric.
-func (m *Matrix) AddProduct(alpha float64, a, b *Matrix) {
-	// A few tiles a job, so that a matrix of one panel is shared out too.
-	const run = 16
-	runs := (len(a.panels) + run - 1) / run
-	parallel.For(len(m.panels)*runs, func(job int) {
-		q, first := job/runs, job%runs*run
-		panel := m.panels[q]
-		for p := first; p < min(first+run, len(panel)/side); p++ {
-			top := max(a.top(p), b.top(q))
-			simd.MulTile(tile(panel, p), a.panels[p][top:a.rows], b.panels[q][top:], alpha)
-		}
-	})
-}
-
-// Product returns a'b.
-func Product(a, b *Matrix) *Matrix {
-	m := New(a.cols, b.cols)
-	m.AddProduct(1, a, b)
-	return m
-}
-
-// Gram returns a'a.
-func Gram(a *Matrix) *Matrix {
-	m := NewSymmetric(a.cols)
-	m.AddProduct(1, a, a)
-	return m
-}
 
 // FromColumns makes a matrix of vectors of the given length.
 func FromColumns(rows int, columns ...[]float64) *Matrix {

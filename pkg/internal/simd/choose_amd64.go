@@ -13,7 +13,7 @@ func accelerated() (sets []kernels) {
 		sets = append(sets, kernels{
 			name:       "avx512",
 			mismatches: mismatchesAVX512,
-			extend:     extendAVX512,
+			tabulate:   [2]tabulator{tabulate3AVX512, tabulate4AVX512},
 			lookup:     lookupAVX512,
 			mulTile:    mulTileAVX512,
 		})
@@ -21,7 +21,7 @@ func accelerated() (sets []kernels) {
 	return append(sets, kernels{
 		name:       "avx2",
 		mismatches: mismatchesAVX2,
-		extend:     extendAVX2,
+		tabulate:   [2]tabulator{tabulate3AVX2, tabulate4AVX2},
 		lookup:     lookupAVX2,
 		mulTile:    mulTileAVX2,
 	})

@@ -11,7 +11,10 @@ func mismatchesAVX2(counts *MismatchTile, rows []AlleleWord, cols []AlleleWord)
 func mismatchesAVX512(counts *MismatchTile, rows []AlleleWord, cols []AlleleWord)
 
 //go:noescape
-func extendAVX2(dst []Strip, src []Strip, column *Strip, code float32)
+func tabulate3AVX2(tables *Tables, values [][4]float32, calls []uint32)
+
+//go:noescape
+func tabulate4AVX2(tables *Tables, values [][4]float32, calls []uint32)
 
 //go:noescape
 func lookupAVX2(sums []Strip, tables *Tables, index []uint8, stride int)
@@ -20,7 +23,10 @@ func lookupAVX2(sums []Strip, tables *Tables, index []uint8, stride int)
 func mulTileAVX2(c *Tile, a []TileRow, b []TileRow, alpha float64)
 
 //go:noescape
-func extendAVX512(dst []Strip, src []Strip, column *Strip, code float32)
+func tabulate3AVX512(tables *Tables, values [][4]float32, calls []uint32)
+
+//go:noescape
+func tabulate4AVX512(tables *Tables, values [][4]float32, calls []uint32)
 
 //go:noescape
 func lookupAVX512(sums []Strip, tables *Tables, index []uint8, stride int)

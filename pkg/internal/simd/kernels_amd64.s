@@ -409,52 +409,1077 @@ words:
 	VZEROUPPER
 	RET
 
-// func extendAVX2(dst []Strip, src []Strip, column *Strip, code float32)
-// Requires: AVX
-TEXT ·extendAVX2(SB), NOSPLIT, $0-60
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         src_base+24(FP), CX
-	VBROADCASTSS code+56(FP), Y0
-	MOVQ         column+48(FP), DX
-	VMOVUPS      (DX), Y1
-	VMOVUPS      32(DX), Y2
-	VMOVUPS      64(DX), Y3
-	VMOVUPS      96(DX), Y4
-	VMOVUPS      128(DX), Y5
-	VMOVUPS      160(DX), Y6
-	VMOVUPS      192(DX), Y7
-	VMOVUPS      224(DX), Y8
-	VMULPS       Y0, Y1, Y1
-	VMULPS       Y0, Y2, Y2
-	VMULPS       Y0, Y3, Y3
-	VMULPS       Y0, Y4, Y4
-	VMULPS       Y0, Y5, Y5
-	VMULPS       Y0, Y6, Y6
-	VMULPS       Y0, Y7, Y7
-	VMULPS       Y0, Y8, Y8
-	MOVQ         src_len+32(FP), DX
+DATA shifts<>+0(SB)/4, $0x00000000
+DATA shifts<>+4(SB)/4, $0x00000002
+DATA shifts<>+8(SB)/4, $0x00000004
+DATA shifts<>+12(SB)/4, $0x00000006
+DATA shifts<>+16(SB)/4, $0x00000008
+DATA shifts<>+20(SB)/4, $0x0000000a
+DATA shifts<>+24(SB)/4, $0x0000000c
+DATA shifts<>+28(SB)/4, $0x0000000e
+DATA shifts<>+32(SB)/4, $0x00000010
+DATA shifts<>+36(SB)/4, $0x00000012
+DATA shifts<>+40(SB)/4, $0x00000014
+DATA shifts<>+44(SB)/4, $0x00000016
+DATA shifts<>+48(SB)/4, $0x00000018
+DATA shifts<>+52(SB)/4, $0x0000001a
+DATA shifts<>+56(SB)/4, $0x0000001c
+DATA shifts<>+60(SB)/4, $0x0000001e
+GLOBL shifts<>(SB), RODATA|NOPTR, $64
 
-entries:
-	VADDPS  (CX), Y1, Y0
-	VMOVUPS Y0, (AX)
-	VADDPS  32(CX), Y2, Y0
-	VMOVUPS Y0, 32(AX)
-	VADDPS  64(CX), Y3, Y0
-	VMOVUPS Y0, 64(AX)
-	VADDPS  96(CX), Y4, Y0
-	VMOVUPS Y0, 96(AX)
-	VADDPS  128(CX), Y5, Y0
-	VMOVUPS Y0, 128(AX)
-	VADDPS  160(CX), Y6, Y0
-	VMOVUPS Y0, 160(AX)
-	VADDPS  192(CX), Y7, Y0
-	VMOVUPS Y0, 192(AX)
-	VADDPS  224(CX), Y8, Y0
-	VMOVUPS Y0, 224(AX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, AX
-	DECQ    DX
-	JNZ     entries
+// func tabulate3AVX2(tables *Tables, values [][4]float32, calls []uint32)
+// Requires: AVX, AVX2
+TEXT ·tabulate3AVX2(SB), NOSPLIT, $0-56
+	MOVQ tables+0(FP), AX
+	MOVQ values_base+8(FP), CX
+	MOVQ calls_base+32(FP), DX
+	MOVQ $0x00000008, BX
+
+groups:
+	VPBROADCASTD   (DX), Y0
+	VPSRLVD        shifts<>+0(SB), Y0, Y0
+	VBROADCASTF128 (CX), Y1
+	VPERMILPS      Y0, Y1, Y1
+	VPBROADCASTD   4(DX), Y0
+	VPSRLVD        shifts<>+0(SB), Y0, Y0
+	VBROADCASTF128 16(CX), Y2
+	VPERMILPS      Y0, Y2, Y2
+	VPBROADCASTD   8(DX), Y0
+	VPSRLVD        shifts<>+0(SB), Y0, Y0
+	VBROADCASTF128 32(CX), Y3
+	VPERMILPS      Y0, Y3, Y3
+	VPBROADCASTD   12(DX), Y0
+	VPSRLVD        shifts<>+0(SB), Y0, Y0
+	VBROADCASTF128 48(CX), Y4
+	VPERMILPS      Y0, Y4, Y4
+	VBROADCASTSS   48(CX), Y0
+	VMULPS         Y4, Y0, Y0
+	VBROADCASTSS   52(CX), Y5
+	VMULPS         Y4, Y5, Y5
+	VBROADCASTSS   56(CX), Y6
+	VMULPS         Y4, Y6, Y6
+	VXORPS         Y4, Y4, Y4
+	VBROADCASTSS   (CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VBROADCASTSS   16(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VBROADCASTSS   32(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, (AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 1728(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 3456(AX)
+	VBROADCASTSS   36(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 576(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 2304(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 4032(AX)
+	VBROADCASTSS   40(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 1152(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2880(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4608(AX)
+	VBROADCASTSS   20(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VBROADCASTSS   32(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 192(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 1920(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 3648(AX)
+	VBROADCASTSS   36(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 768(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 2496(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 4224(AX)
+	VBROADCASTSS   40(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 1344(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 3072(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4800(AX)
+	VBROADCASTSS   24(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VBROADCASTSS   32(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 384(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2112(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3840(AX)
+	VBROADCASTSS   36(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 960(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2688(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4416(AX)
+	VBROADCASTSS   40(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 1536(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 3264(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 4992(AX)
+	VBROADCASTSS   4(CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VBROADCASTSS   16(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VBROADCASTSS   32(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 64(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 1792(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 3520(AX)
+	VBROADCASTSS   36(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 640(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 2368(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 4096(AX)
+	VBROADCASTSS   40(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 1216(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2944(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4672(AX)
+	VBROADCASTSS   20(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VBROADCASTSS   32(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 256(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 1984(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 3712(AX)
+	VBROADCASTSS   36(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 832(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 2560(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 4288(AX)
+	VBROADCASTSS   40(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 1408(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 3136(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4864(AX)
+	VBROADCASTSS   24(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VBROADCASTSS   32(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 448(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2176(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3904(AX)
+	VBROADCASTSS   36(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 1024(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2752(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4480(AX)
+	VBROADCASTSS   40(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 1600(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 3328(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 5056(AX)
+	VBROADCASTSS   8(CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y4, Y1
+	VBROADCASTSS   16(CX), Y4
+	VMULPS         Y2, Y4, Y4
+	VADDPS         Y4, Y1, Y4
+	VBROADCASTSS   32(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 128(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 1856(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 3584(AX)
+	VBROADCASTSS   36(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 704(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2432(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 4160(AX)
+	VBROADCASTSS   40(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y4
+	VADDPS         Y0, Y4, Y7
+	VMOVUPS        Y7, 1280(AX)
+	VADDPS         Y5, Y4, Y7
+	VMOVUPS        Y7, 3008(AX)
+	VADDPS         Y6, Y4, Y4
+	VMOVUPS        Y4, 4736(AX)
+	VBROADCASTSS   20(CX), Y4
+	VMULPS         Y2, Y4, Y4
+	VADDPS         Y4, Y1, Y4
+	VBROADCASTSS   32(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 320(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2048(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 3776(AX)
+	VBROADCASTSS   36(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 896(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2624(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 4352(AX)
+	VBROADCASTSS   40(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y4
+	VADDPS         Y0, Y4, Y7
+	VMOVUPS        Y7, 1472(AX)
+	VADDPS         Y5, Y4, Y7
+	VMOVUPS        Y7, 3200(AX)
+	VADDPS         Y6, Y4, Y4
+	VMOVUPS        Y4, 4928(AX)
+	VBROADCASTSS   24(CX), Y4
+	VMULPS         Y2, Y4, Y4
+	VADDPS         Y4, Y1, Y1
+	VBROADCASTSS   32(CX), Y2
+	VMULPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y2
+	VADDPS         Y0, Y2, Y4
+	VMOVUPS        Y4, 512(AX)
+	VADDPS         Y5, Y2, Y4
+	VMOVUPS        Y4, 2240(AX)
+	VADDPS         Y6, Y2, Y2
+	VMOVUPS        Y2, 3968(AX)
+	VBROADCASTSS   36(CX), Y2
+	VMULPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y2
+	VADDPS         Y0, Y2, Y4
+	VMOVUPS        Y4, 1088(AX)
+	VADDPS         Y5, Y2, Y4
+	VMOVUPS        Y4, 2816(AX)
+	VADDPS         Y6, Y2, Y2
+	VMOVUPS        Y2, 4544(AX)
+	VBROADCASTSS   40(CX), Y2
+	VMULPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y0, Y1, Y0
+	VMOVUPS        Y0, 1664(AX)
+	VADDPS         Y5, Y1, Y0
+	VMOVUPS        Y0, 3392(AX)
+	VADDPS         Y6, Y1, Y0
+	VMOVUPS        Y0, 5120(AX)
+	VPBROADCASTD   (DX), Y0
+	VPSRLVD        shifts<>+32(SB), Y0, Y0
+	VBROADCASTF128 (CX), Y1
+	VPERMILPS      Y0, Y1, Y1
+	VPBROADCASTD   4(DX), Y0
+	VPSRLVD        shifts<>+32(SB), Y0, Y0
+	VBROADCASTF128 16(CX), Y2
+	VPERMILPS      Y0, Y2, Y2
+	VPBROADCASTD   8(DX), Y0
+	VPSRLVD        shifts<>+32(SB), Y0, Y0
+	VBROADCASTF128 32(CX), Y3
+	VPERMILPS      Y0, Y3, Y3
+	VPBROADCASTD   12(DX), Y0
+	VPSRLVD        shifts<>+32(SB), Y0, Y0
+	VBROADCASTF128 48(CX), Y4
+	VPERMILPS      Y0, Y4, Y4
+	VBROADCASTSS   48(CX), Y0
+	VMULPS         Y4, Y0, Y0
+	VBROADCASTSS   52(CX), Y5
+	VMULPS         Y4, Y5, Y5
+	VBROADCASTSS   56(CX), Y6
+	VMULPS         Y4, Y6, Y6
+	VXORPS         Y4, Y4, Y4
+	VBROADCASTSS   (CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VBROADCASTSS   16(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VBROADCASTSS   32(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 32(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 1760(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 3488(AX)
+	VBROADCASTSS   36(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 608(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 2336(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 4064(AX)
+	VBROADCASTSS   40(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 1184(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2912(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4640(AX)
+	VBROADCASTSS   20(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VBROADCASTSS   32(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 224(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 1952(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 3680(AX)
+	VBROADCASTSS   36(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 800(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 2528(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 4256(AX)
+	VBROADCASTSS   40(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 1376(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 3104(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4832(AX)
+	VBROADCASTSS   24(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VBROADCASTSS   32(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 416(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2144(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3872(AX)
+	VBROADCASTSS   36(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 992(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2720(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4448(AX)
+	VBROADCASTSS   40(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 1568(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 3296(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 5024(AX)
+	VBROADCASTSS   4(CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VBROADCASTSS   16(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VBROADCASTSS   32(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 96(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 1824(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 3552(AX)
+	VBROADCASTSS   36(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 672(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 2400(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 4128(AX)
+	VBROADCASTSS   40(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 1248(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2976(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4704(AX)
+	VBROADCASTSS   20(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VBROADCASTSS   32(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 288(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 2016(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 3744(AX)
+	VBROADCASTSS   36(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y9
+	VADDPS         Y0, Y9, Y10
+	VMOVUPS        Y10, 864(AX)
+	VADDPS         Y5, Y9, Y10
+	VMOVUPS        Y10, 2592(AX)
+	VADDPS         Y6, Y9, Y9
+	VMOVUPS        Y9, 4320(AX)
+	VBROADCASTSS   40(CX), Y9
+	VMULPS         Y3, Y9, Y9
+	VADDPS         Y9, Y8, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 1440(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 3168(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4896(AX)
+	VBROADCASTSS   24(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VBROADCASTSS   32(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 480(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2208(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3936(AX)
+	VBROADCASTSS   36(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 1056(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2784(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 4512(AX)
+	VBROADCASTSS   40(CX), Y8
+	VMULPS         Y3, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 1632(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 3360(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 5088(AX)
+	VBROADCASTSS   8(CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y4, Y1
+	VBROADCASTSS   16(CX), Y4
+	VMULPS         Y2, Y4, Y4
+	VADDPS         Y4, Y1, Y4
+	VBROADCASTSS   32(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 160(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 1888(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 3616(AX)
+	VBROADCASTSS   36(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 736(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2464(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 4192(AX)
+	VBROADCASTSS   40(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y4
+	VADDPS         Y0, Y4, Y7
+	VMOVUPS        Y7, 1312(AX)
+	VADDPS         Y5, Y4, Y7
+	VMOVUPS        Y7, 3040(AX)
+	VADDPS         Y6, Y4, Y4
+	VMOVUPS        Y4, 4768(AX)
+	VBROADCASTSS   20(CX), Y4
+	VMULPS         Y2, Y4, Y4
+	VADDPS         Y4, Y1, Y4
+	VBROADCASTSS   32(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 352(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2080(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 3808(AX)
+	VBROADCASTSS   36(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 928(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2656(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 4384(AX)
+	VBROADCASTSS   40(CX), Y7
+	VMULPS         Y3, Y7, Y7
+	VADDPS         Y7, Y4, Y4
+	VADDPS         Y0, Y4, Y7
+	VMOVUPS        Y7, 1504(AX)
+	VADDPS         Y5, Y4, Y7
+	VMOVUPS        Y7, 3232(AX)
+	VADDPS         Y6, Y4, Y4
+	VMOVUPS        Y4, 4960(AX)
+	VBROADCASTSS   24(CX), Y4
+	VMULPS         Y2, Y4, Y4
+	VADDPS         Y4, Y1, Y1
+	VBROADCASTSS   32(CX), Y2
+	VMULPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y2
+	VADDPS         Y0, Y2, Y4
+	VMOVUPS        Y4, 544(AX)
+	VADDPS         Y5, Y2, Y4
+	VMOVUPS        Y4, 2272(AX)
+	VADDPS         Y6, Y2, Y2
+	VMOVUPS        Y2, 4000(AX)
+	VBROADCASTSS   36(CX), Y2
+	VMULPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y2
+	VADDPS         Y0, Y2, Y4
+	VMOVUPS        Y4, 1120(AX)
+	VADDPS         Y5, Y2, Y4
+	VMOVUPS        Y4, 2848(AX)
+	VADDPS         Y6, Y2, Y2
+	VMOVUPS        Y2, 4576(AX)
+	VBROADCASTSS   40(CX), Y2
+	VMULPS         Y3, Y2, Y2
+	VADDPS         Y2, Y1, Y1
+	VADDPS         Y0, Y1, Y0
+	VMOVUPS        Y0, 1696(AX)
+	VADDPS         Y5, Y1, Y0
+	VMOVUPS        Y0, 3424(AX)
+	VADDPS         Y6, Y1, Y0
+	VMOVUPS        Y0, 5152(AX)
+	ADDQ           $+17472, AX
+	ADDQ           $+64, CX
+	ADDQ           $+16, DX
+	DECQ           BX
+	JNZ            groups
+	VZEROUPPER
+	RET
+
+// func tabulate4AVX2(tables *Tables, values [][4]float32, calls []uint32)
+// Requires: AVX, AVX2
+TEXT ·tabulate4AVX2(SB), NOSPLIT, $0-56
+	MOVQ tables+0(FP), AX
+	MOVQ values_base+8(FP), CX
+	MOVQ calls_base+32(FP), DX
+	MOVQ $0x00000008, BX
+
+groups:
+	VPBROADCASTD   (DX), Y0
+	VPSRLVD        shifts<>+0(SB), Y0, Y0
+	VBROADCASTF128 (CX), Y1
+	VPERMILPS      Y0, Y1, Y1
+	VPBROADCASTD   4(DX), Y0
+	VPSRLVD        shifts<>+0(SB), Y0, Y0
+	VBROADCASTF128 16(CX), Y2
+	VPERMILPS      Y0, Y2, Y2
+	VPBROADCASTD   8(DX), Y0
+	VPSRLVD        shifts<>+0(SB), Y0, Y0
+	VBROADCASTF128 32(CX), Y3
+	VPERMILPS      Y0, Y3, Y3
+	VBROADCASTSS   32(CX), Y0
+	VMULPS         Y3, Y0, Y0
+	VBROADCASTSS   36(CX), Y4
+	VMULPS         Y3, Y4, Y4
+	VBROADCASTSS   40(CX), Y5
+	VMULPS         Y3, Y5, Y5
+	VBROADCASTSS   44(CX), Y6
+	VMULPS         Y3, Y6, Y6
+	VXORPS         Y3, Y3, Y3
+	VBROADCASTSS   (CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y3, Y7
+	VBROADCASTSS   16(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, (AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1024(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2048(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3072(AX)
+	VBROADCASTSS   20(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 256(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1280(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2304(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3328(AX)
+	VBROADCASTSS   24(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 512(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1536(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2560(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3584(AX)
+	VBROADCASTSS   28(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 768(AX)
+	VADDPS         Y4, Y7, Y8
+	VMOVUPS        Y8, 1792(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2816(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 3840(AX)
+	VBROADCASTSS   4(CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y3, Y7
+	VBROADCASTSS   16(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 64(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1088(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2112(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3136(AX)
+	VBROADCASTSS   20(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 320(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1344(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2368(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3392(AX)
+	VBROADCASTSS   24(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 576(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1600(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2624(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3648(AX)
+	VBROADCASTSS   28(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 832(AX)
+	VADDPS         Y4, Y7, Y8
+	VMOVUPS        Y8, 1856(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2880(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 3904(AX)
+	VBROADCASTSS   8(CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y3, Y7
+	VBROADCASTSS   16(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 128(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1152(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2176(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3200(AX)
+	VBROADCASTSS   20(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 384(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1408(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2432(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3456(AX)
+	VBROADCASTSS   24(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 640(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1664(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2688(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3712(AX)
+	VBROADCASTSS   28(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 896(AX)
+	VADDPS         Y4, Y7, Y8
+	VMOVUPS        Y8, 1920(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2944(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 3968(AX)
+	VBROADCASTSS   12(CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y3, Y1
+	VBROADCASTSS   16(CX), Y3
+	VMULPS         Y2, Y3, Y3
+	VADDPS         Y3, Y1, Y3
+	VADDPS         Y0, Y3, Y7
+	VMOVUPS        Y7, 192(AX)
+	VADDPS         Y4, Y3, Y7
+	VMOVUPS        Y7, 1216(AX)
+	VADDPS         Y5, Y3, Y7
+	VMOVUPS        Y7, 2240(AX)
+	VADDPS         Y6, Y3, Y3
+	VMOVUPS        Y3, 3264(AX)
+	VBROADCASTSS   20(CX), Y3
+	VMULPS         Y2, Y3, Y3
+	VADDPS         Y3, Y1, Y3
+	VADDPS         Y0, Y3, Y7
+	VMOVUPS        Y7, 448(AX)
+	VADDPS         Y4, Y3, Y7
+	VMOVUPS        Y7, 1472(AX)
+	VADDPS         Y5, Y3, Y7
+	VMOVUPS        Y7, 2496(AX)
+	VADDPS         Y6, Y3, Y3
+	VMOVUPS        Y3, 3520(AX)
+	VBROADCASTSS   24(CX), Y3
+	VMULPS         Y2, Y3, Y3
+	VADDPS         Y3, Y1, Y3
+	VADDPS         Y0, Y3, Y7
+	VMOVUPS        Y7, 704(AX)
+	VADDPS         Y4, Y3, Y7
+	VMOVUPS        Y7, 1728(AX)
+	VADDPS         Y5, Y3, Y7
+	VMOVUPS        Y7, 2752(AX)
+	VADDPS         Y6, Y3, Y3
+	VMOVUPS        Y3, 3776(AX)
+	VBROADCASTSS   28(CX), Y3
+	VMULPS         Y2, Y3, Y3
+	VADDPS         Y3, Y1, Y1
+	VADDPS         Y0, Y1, Y0
+	VMOVUPS        Y0, 960(AX)
+	VADDPS         Y4, Y1, Y0
+	VMOVUPS        Y0, 1984(AX)
+	VADDPS         Y5, Y1, Y0
+	VMOVUPS        Y0, 3008(AX)
+	VADDPS         Y6, Y1, Y0
+	VMOVUPS        Y0, 4032(AX)
+	VPBROADCASTD   (DX), Y0
+	VPSRLVD        shifts<>+32(SB), Y0, Y0
+	VBROADCASTF128 (CX), Y1
+	VPERMILPS      Y0, Y1, Y1
+	VPBROADCASTD   4(DX), Y0
+	VPSRLVD        shifts<>+32(SB), Y0, Y0
+	VBROADCASTF128 16(CX), Y2
+	VPERMILPS      Y0, Y2, Y2
+	VPBROADCASTD   8(DX), Y0
+	VPSRLVD        shifts<>+32(SB), Y0, Y0
+	VBROADCASTF128 32(CX), Y3
+	VPERMILPS      Y0, Y3, Y3
+	VBROADCASTSS   32(CX), Y0
+	VMULPS         Y3, Y0, Y0
+	VBROADCASTSS   36(CX), Y4
+	VMULPS         Y3, Y4, Y4
+	VBROADCASTSS   40(CX), Y5
+	VMULPS         Y3, Y5, Y5
+	VBROADCASTSS   44(CX), Y6
+	VMULPS         Y3, Y6, Y6
+	VXORPS         Y3, Y3, Y3
+	VBROADCASTSS   (CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y3, Y7
+	VBROADCASTSS   16(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 32(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1056(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2080(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3104(AX)
+	VBROADCASTSS   20(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 288(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1312(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2336(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3360(AX)
+	VBROADCASTSS   24(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 544(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1568(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2592(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3616(AX)
+	VBROADCASTSS   28(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 800(AX)
+	VADDPS         Y4, Y7, Y8
+	VMOVUPS        Y8, 1824(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2848(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 3872(AX)
+	VBROADCASTSS   4(CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y3, Y7
+	VBROADCASTSS   16(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 96(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1120(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2144(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3168(AX)
+	VBROADCASTSS   20(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 352(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1376(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2400(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3424(AX)
+	VBROADCASTSS   24(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 608(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1632(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2656(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3680(AX)
+	VBROADCASTSS   28(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 864(AX)
+	VADDPS         Y4, Y7, Y8
+	VMOVUPS        Y8, 1888(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2912(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 3936(AX)
+	VBROADCASTSS   8(CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y3, Y7
+	VBROADCASTSS   16(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 160(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1184(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2208(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3232(AX)
+	VBROADCASTSS   20(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 416(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1440(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2464(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3488(AX)
+	VBROADCASTSS   24(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y8
+	VADDPS         Y0, Y8, Y9
+	VMOVUPS        Y9, 672(AX)
+	VADDPS         Y4, Y8, Y9
+	VMOVUPS        Y9, 1696(AX)
+	VADDPS         Y5, Y8, Y9
+	VMOVUPS        Y9, 2720(AX)
+	VADDPS         Y6, Y8, Y8
+	VMOVUPS        Y8, 3744(AX)
+	VBROADCASTSS   28(CX), Y8
+	VMULPS         Y2, Y8, Y8
+	VADDPS         Y8, Y7, Y7
+	VADDPS         Y0, Y7, Y8
+	VMOVUPS        Y8, 928(AX)
+	VADDPS         Y4, Y7, Y8
+	VMOVUPS        Y8, 1952(AX)
+	VADDPS         Y5, Y7, Y8
+	VMOVUPS        Y8, 2976(AX)
+	VADDPS         Y6, Y7, Y7
+	VMOVUPS        Y7, 4000(AX)
+	VBROADCASTSS   12(CX), Y7
+	VMULPS         Y1, Y7, Y7
+	VADDPS         Y7, Y3, Y1
+	VBROADCASTSS   16(CX), Y3
+	VMULPS         Y2, Y3, Y3
+	VADDPS         Y3, Y1, Y3
+	VADDPS         Y0, Y3, Y7
+	VMOVUPS        Y7, 224(AX)
+	VADDPS         Y4, Y3, Y7
+	VMOVUPS        Y7, 1248(AX)
+	VADDPS         Y5, Y3, Y7
+	VMOVUPS        Y7, 2272(AX)
+	VADDPS         Y6, Y3, Y3
+	VMOVUPS        Y3, 3296(AX)
+	VBROADCASTSS   20(CX), Y3
+	VMULPS         Y2, Y3, Y3
+	VADDPS         Y3, Y1, Y3
+	VADDPS         Y0, Y3, Y7
+	VMOVUPS        Y7, 480(AX)
+	VADDPS         Y4, Y3, Y7
+	VMOVUPS        Y7, 1504(AX)
+	VADDPS         Y5, Y3, Y7
+	VMOVUPS        Y7, 2528(AX)
+	VADDPS         Y6, Y3, Y3
+	VMOVUPS        Y3, 3552(AX)
+	VBROADCASTSS   24(CX), Y3
+	VMULPS         Y2, Y3, Y3
+	VADDPS         Y3, Y1, Y3
+	VADDPS         Y0, Y3, Y7
+	VMOVUPS        Y7, 736(AX)
+	VADDPS         Y4, Y3, Y7
+	VMOVUPS        Y7, 1760(AX)
+	VADDPS         Y5, Y3, Y7
+	VMOVUPS        Y7, 2784(AX)
+	VADDPS         Y6, Y3, Y3
+	VMOVUPS        Y3, 3808(AX)
+	VBROADCASTSS   28(CX), Y3
+	VMULPS         Y2, Y3, Y3
+	VADDPS         Y3, Y1, Y1
+	VADDPS         Y0, Y1, Y0
+	VMOVUPS        Y0, 992(AX)
+	VADDPS         Y4, Y1, Y0
+	VMOVUPS        Y0, 2016(AX)
+	VADDPS         Y5, Y1, Y0
+	VMOVUPS        Y0, 3040(AX)
+	VADDPS         Y6, Y1, Y0
+	VMOVUPS        Y0, 4064(AX)
+	ADDQ           $+17472, AX
+	ADDQ           $+48, CX
+	ADDQ           $+12, DX
+	DECQ           BX
+	JNZ            groups
 	VZEROUPPER
 	RET
 
@@ -463,128 +1488,59 @@ entries:
 TEXT ·lookupAVX2(SB), NOSPLIT, $0-64
 	MOVQ sums_base+0(FP), AX
 	MOVQ tables+24(FP), CX
-	MOVQ index_base+32(FP), DX
-	MOVQ stride+56(FP), BX
-	MOVQ sums_len+8(FP), SI
+	MOVQ stride+56(FP), DX
+	MOVQ index_base+32(FP), BX
+	LEAQ (BX)(DX*1), SI
+	LEAQ (SI)(DX*1), DI
+	LEAQ (DI)(DX*1), R8
+	LEAQ (R8)(DX*1), R9
+	LEAQ (R9)(DX*1), R10
+	LEAQ (R10)(DX*1), R11
+	LEAQ (R11)(DX*1), DX
+	MOVQ sums_len+8(FP), R12
+	XORQ R13, R13
 
 rows:
-	VMOVUPS (AX), Y0
-	VMOVUPS 32(AX), Y1
-	VMOVUPS 64(AX), Y2
-	VMOVUPS 96(AX), Y3
-	VMOVUPS 128(AX), Y4
-	VMOVUPS 160(AX), Y5
-	VMOVUPS 192(AX), Y6
-	VMOVUPS 224(AX), Y7
-	LEAQ    (DX), DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  (R8), Y0, Y0
-	VADDPS  32(R8), Y1, Y1
-	VADDPS  64(R8), Y2, Y2
-	VADDPS  96(R8), Y3, Y3
-	VADDPS  128(R8), Y4, Y4
-	VADDPS  160(R8), Y5, Y5
-	VADDPS  192(R8), Y6, Y6
-	VADDPS  224(R8), Y7, Y7
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  66304(R8), Y0, Y0
-	VADDPS  66336(R8), Y1, Y1
-	VADDPS  66368(R8), Y2, Y2
-	VADDPS  66400(R8), Y3, Y3
-	VADDPS  66432(R8), Y4, Y4
-	VADDPS  66464(R8), Y5, Y5
-	VADDPS  66496(R8), Y6, Y6
-	VADDPS  66528(R8), Y7, Y7
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  132608(R8), Y0, Y0
-	VADDPS  132640(R8), Y1, Y1
-	VADDPS  132672(R8), Y2, Y2
-	VADDPS  132704(R8), Y3, Y3
-	VADDPS  132736(R8), Y4, Y4
-	VADDPS  132768(R8), Y5, Y5
-	VADDPS  132800(R8), Y6, Y6
-	VADDPS  132832(R8), Y7, Y7
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  198912(R8), Y0, Y0
-	VADDPS  198944(R8), Y1, Y1
-	VADDPS  198976(R8), Y2, Y2
-	VADDPS  199008(R8), Y3, Y3
-	VADDPS  199040(R8), Y4, Y4
-	VADDPS  199072(R8), Y5, Y5
-	VADDPS  199104(R8), Y6, Y6
-	VADDPS  199136(R8), Y7, Y7
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  265216(R8), Y0, Y0
-	VADDPS  265248(R8), Y1, Y1
-	VADDPS  265280(R8), Y2, Y2
-	VADDPS  265312(R8), Y3, Y3
-	VADDPS  265344(R8), Y4, Y4
-	VADDPS  265376(R8), Y5, Y5
-	VADDPS  265408(R8), Y6, Y6
-	VADDPS  265440(R8), Y7, Y7
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  331520(R8), Y0, Y0
-	VADDPS  331552(R8), Y1, Y1
-	VADDPS  331584(R8), Y2, Y2
-	VADDPS  331616(R8), Y3, Y3
-	VADDPS  331648(R8), Y4, Y4
-	VADDPS  331680(R8), Y5, Y5
-	VADDPS  331712(R8), Y6, Y6
-	VADDPS  331744(R8), Y7, Y7
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  397824(R8), Y0, Y0
-	VADDPS  397856(R8), Y1, Y1
-	VADDPS  397888(R8), Y2, Y2
-	VADDPS  397920(R8), Y3, Y3
-	VADDPS  397952(R8), Y4, Y4
-	VADDPS  397984(R8), Y5, Y5
-	VADDPS  398016(R8), Y6, Y6
-	VADDPS  398048(R8), Y7, Y7
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  464128(R8), Y0, Y0
-	VADDPS  464160(R8), Y1, Y1
-	VADDPS  464192(R8), Y2, Y2
-	VADDPS  464224(R8), Y3, Y3
-	VADDPS  464256(R8), Y4, Y4
-	VADDPS  464288(R8), Y5, Y5
-	VADDPS  464320(R8), Y6, Y6
-	VADDPS  464352(R8), Y7, Y7
-	ADDQ    BX, DI
+	MOVBQZX (BX)(R13*1), R14
+	SHLQ    $0x06, R14
+	VMOVUPS (CX)(R14*1), Y0
+	VMOVUPS 32(CX)(R14*1), Y1
+	MOVBQZX (SI)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  17472(CX)(R14*1), Y0, Y0
+	VADDPS  17504(CX)(R14*1), Y1, Y1
+	MOVBQZX (DI)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  34944(CX)(R14*1), Y0, Y0
+	VADDPS  34976(CX)(R14*1), Y1, Y1
+	MOVBQZX (R8)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  52416(CX)(R14*1), Y0, Y0
+	VADDPS  52448(CX)(R14*1), Y1, Y1
+	MOVBQZX (R9)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  69888(CX)(R14*1), Y0, Y0
+	VADDPS  69920(CX)(R14*1), Y1, Y1
+	MOVBQZX (R10)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  87360(CX)(R14*1), Y0, Y0
+	VADDPS  87392(CX)(R14*1), Y1, Y1
+	MOVBQZX (R11)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  104832(CX)(R14*1), Y0, Y0
+	VADDPS  104864(CX)(R14*1), Y1, Y1
+	MOVBQZX (DX)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  122304(CX)(R14*1), Y0, Y0
+	VADDPS  122336(CX)(R14*1), Y1, Y1
+	VADDPS  (AX), Y0, Y0
+	VADDPS  32(AX), Y1, Y1
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
-	VMOVUPS Y2, 64(AX)
-	VMOVUPS Y3, 96(AX)
-	VMOVUPS Y4, 128(AX)
-	VMOVUPS Y5, 160(AX)
-	VMOVUPS Y6, 192(AX)
-	VMOVUPS Y7, 224(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+1, DX
-	DECQ    SI
-	JNZ     rows
+	ADDQ    $+64, AX
+	INCQ    R13
+	CMPQ    R13, R12
+	JLT     rows
 	VZEROUPPER
 	RET
 
@@ -679,36 +1635,548 @@ depth:
 	VZEROUPPER
 	RET
 
-// func extendAVX512(dst []Strip, src []Strip, column *Strip, code float32)
-// Requires: AVX, AVX512F
-TEXT ·extendAVX512(SB), NOSPLIT, $0-60
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         src_base+24(FP), CX
-	VBROADCASTSS code+56(FP), Z0
-	MOVQ         column+48(FP), DX
-	VMOVUPS      (DX), Z1
-	VMOVUPS      64(DX), Z2
-	VMOVUPS      128(DX), Z3
-	VMOVUPS      192(DX), Z4
-	VMULPS       Z0, Z1, Z1
-	VMULPS       Z0, Z2, Z2
-	VMULPS       Z0, Z3, Z3
-	VMULPS       Z0, Z4, Z4
-	MOVQ         src_len+32(FP), DX
+// func tabulate3AVX512(tables *Tables, values [][4]float32, calls []uint32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tabulate3AVX512(SB), NOSPLIT, $0-56
+	MOVQ tables+0(FP), AX
+	MOVQ values_base+8(FP), CX
+	MOVQ calls_base+32(FP), DX
+	MOVQ $0x00000008, BX
 
-entries:
-	VADDPS  (CX), Z1, Z0
-	VMOVUPS Z0, (AX)
-	VADDPS  64(CX), Z2, Z0
-	VMOVUPS Z0, 64(AX)
-	VADDPS  128(CX), Z3, Z0
-	VMOVUPS Z0, 128(AX)
-	VADDPS  192(CX), Z4, Z0
-	VMOVUPS Z0, 192(AX)
-	ADDQ    $+256, CX
-	ADDQ    $+256, AX
-	DECQ    DX
-	JNZ     entries
+groups:
+	VPBROADCASTD    (DX), Z0
+	VPSRLVD         shifts<>+0(SB), Z0, Z0
+	VBROADCASTF32X4 (CX), Z1
+	VPERMILPS       Z0, Z1, Z1
+	VPBROADCASTD    4(DX), Z0
+	VPSRLVD         shifts<>+0(SB), Z0, Z0
+	VBROADCASTF32X4 16(CX), Z2
+	VPERMILPS       Z0, Z2, Z2
+	VPBROADCASTD    8(DX), Z0
+	VPSRLVD         shifts<>+0(SB), Z0, Z0
+	VBROADCASTF32X4 32(CX), Z3
+	VPERMILPS       Z0, Z3, Z3
+	VPBROADCASTD    12(DX), Z0
+	VPSRLVD         shifts<>+0(SB), Z0, Z0
+	VBROADCASTF32X4 48(CX), Z4
+	VPERMILPS       Z0, Z4, Z4
+	VBROADCASTSS    48(CX), Z0
+	VMULPS          Z4, Z0, Z0
+	VBROADCASTSS    52(CX), Z5
+	VMULPS          Z4, Z5, Z5
+	VBROADCASTSS    56(CX), Z6
+	VMULPS          Z4, Z6, Z6
+	VXORPS          Z4, Z4, Z4
+	VBROADCASTSS    (CX), Z7
+	VMULPS          Z1, Z7, Z7
+	VADDPS          Z7, Z4, Z7
+	VBROADCASTSS    16(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VBROADCASTSS    32(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z9
+	VADDPS          Z0, Z9, Z10
+	VMOVUPS         Z10, (AX)
+	VADDPS          Z5, Z9, Z10
+	VMOVUPS         Z10, 1728(AX)
+	VADDPS          Z6, Z9, Z9
+	VMOVUPS         Z9, 3456(AX)
+	VBROADCASTSS    36(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z9
+	VADDPS          Z0, Z9, Z10
+	VMOVUPS         Z10, 576(AX)
+	VADDPS          Z5, Z9, Z10
+	VMOVUPS         Z10, 2304(AX)
+	VADDPS          Z6, Z9, Z9
+	VMOVUPS         Z9, 4032(AX)
+	VBROADCASTSS    40(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 1152(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2880(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 4608(AX)
+	VBROADCASTSS    20(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VBROADCASTSS    32(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z9
+	VADDPS          Z0, Z9, Z10
+	VMOVUPS         Z10, 192(AX)
+	VADDPS          Z5, Z9, Z10
+	VMOVUPS         Z10, 1920(AX)
+	VADDPS          Z6, Z9, Z9
+	VMOVUPS         Z9, 3648(AX)
+	VBROADCASTSS    36(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z9
+	VADDPS          Z0, Z9, Z10
+	VMOVUPS         Z10, 768(AX)
+	VADDPS          Z5, Z9, Z10
+	VMOVUPS         Z10, 2496(AX)
+	VADDPS          Z6, Z9, Z9
+	VMOVUPS         Z9, 4224(AX)
+	VBROADCASTSS    40(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 1344(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 3072(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 4800(AX)
+	VBROADCASTSS    24(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z7
+	VBROADCASTSS    32(CX), Z8
+	VMULPS          Z3, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 384(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2112(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3840(AX)
+	VBROADCASTSS    36(CX), Z8
+	VMULPS          Z3, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 960(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2688(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 4416(AX)
+	VBROADCASTSS    40(CX), Z8
+	VMULPS          Z3, Z8, Z8
+	VADDPS          Z8, Z7, Z7
+	VADDPS          Z0, Z7, Z8
+	VMOVUPS         Z8, 1536(AX)
+	VADDPS          Z5, Z7, Z8
+	VMOVUPS         Z8, 3264(AX)
+	VADDPS          Z6, Z7, Z7
+	VMOVUPS         Z7, 4992(AX)
+	VBROADCASTSS    4(CX), Z7
+	VMULPS          Z1, Z7, Z7
+	VADDPS          Z7, Z4, Z7
+	VBROADCASTSS    16(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VBROADCASTSS    32(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z9
+	VADDPS          Z0, Z9, Z10
+	VMOVUPS         Z10, 64(AX)
+	VADDPS          Z5, Z9, Z10
+	VMOVUPS         Z10, 1792(AX)
+	VADDPS          Z6, Z9, Z9
+	VMOVUPS         Z9, 3520(AX)
+	VBROADCASTSS    36(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z9
+	VADDPS          Z0, Z9, Z10
+	VMOVUPS         Z10, 640(AX)
+	VADDPS          Z5, Z9, Z10
+	VMOVUPS         Z10, 2368(AX)
+	VADDPS          Z6, Z9, Z9
+	VMOVUPS         Z9, 4096(AX)
+	VBROADCASTSS    40(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 1216(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2944(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 4672(AX)
+	VBROADCASTSS    20(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VBROADCASTSS    32(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z9
+	VADDPS          Z0, Z9, Z10
+	VMOVUPS         Z10, 256(AX)
+	VADDPS          Z5, Z9, Z10
+	VMOVUPS         Z10, 1984(AX)
+	VADDPS          Z6, Z9, Z9
+	VMOVUPS         Z9, 3712(AX)
+	VBROADCASTSS    36(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z9
+	VADDPS          Z0, Z9, Z10
+	VMOVUPS         Z10, 832(AX)
+	VADDPS          Z5, Z9, Z10
+	VMOVUPS         Z10, 2560(AX)
+	VADDPS          Z6, Z9, Z9
+	VMOVUPS         Z9, 4288(AX)
+	VBROADCASTSS    40(CX), Z9
+	VMULPS          Z3, Z9, Z9
+	VADDPS          Z9, Z8, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 1408(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 3136(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 4864(AX)
+	VBROADCASTSS    24(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z7
+	VBROADCASTSS    32(CX), Z8
+	VMULPS          Z3, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 448(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2176(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3904(AX)
+	VBROADCASTSS    36(CX), Z8
+	VMULPS          Z3, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 1024(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2752(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 4480(AX)
+	VBROADCASTSS    40(CX), Z8
+	VMULPS          Z3, Z8, Z8
+	VADDPS          Z8, Z7, Z7
+	VADDPS          Z0, Z7, Z8
+	VMOVUPS         Z8, 1600(AX)
+	VADDPS          Z5, Z7, Z8
+	VMOVUPS         Z8, 3328(AX)
+	VADDPS          Z6, Z7, Z7
+	VMOVUPS         Z7, 5056(AX)
+	VBROADCASTSS    8(CX), Z7
+	VMULPS          Z1, Z7, Z7
+	VADDPS          Z7, Z4, Z1
+	VBROADCASTSS    16(CX), Z4
+	VMULPS          Z2, Z4, Z4
+	VADDPS          Z4, Z1, Z4
+	VBROADCASTSS    32(CX), Z7
+	VMULPS          Z3, Z7, Z7
+	VADDPS          Z7, Z4, Z7
+	VADDPS          Z0, Z7, Z8
+	VMOVUPS         Z8, 128(AX)
+	VADDPS          Z5, Z7, Z8
+	VMOVUPS         Z8, 1856(AX)
+	VADDPS          Z6, Z7, Z7
+	VMOVUPS         Z7, 3584(AX)
+	VBROADCASTSS    36(CX), Z7
+	VMULPS          Z3, Z7, Z7
+	VADDPS          Z7, Z4, Z7
+	VADDPS          Z0, Z7, Z8
+	VMOVUPS         Z8, 704(AX)
+	VADDPS          Z5, Z7, Z8
+	VMOVUPS         Z8, 2432(AX)
+	VADDPS          Z6, Z7, Z7
+	VMOVUPS         Z7, 4160(AX)
+	VBROADCASTSS    40(CX), Z7
+	VMULPS          Z3, Z7, Z7
+	VADDPS          Z7, Z4, Z4
+	VADDPS          Z0, Z4, Z7
+	VMOVUPS         Z7, 1280(AX)
+	VADDPS          Z5, Z4, Z7
+	VMOVUPS         Z7, 3008(AX)
+	VADDPS          Z6, Z4, Z4
+	VMOVUPS         Z4, 4736(AX)
+	VBROADCASTSS    20(CX), Z4
+	VMULPS          Z2, Z4, Z4
+	VADDPS          Z4, Z1, Z4
+	VBROADCASTSS    32(CX), Z7
+	VMULPS          Z3, Z7, Z7
+	VADDPS          Z7, Z4, Z7
+	VADDPS          Z0, Z7, Z8
+	VMOVUPS         Z8, 320(AX)
+	VADDPS          Z5, Z7, Z8
+	VMOVUPS         Z8, 2048(AX)
+	VADDPS          Z6, Z7, Z7
+	VMOVUPS         Z7, 3776(AX)
+	VBROADCASTSS    36(CX), Z7
+	VMULPS          Z3, Z7, Z7
+	VADDPS          Z7, Z4, Z7
+	VADDPS          Z0, Z7, Z8
+	VMOVUPS         Z8, 896(AX)
+	VADDPS          Z5, Z7, Z8
+	VMOVUPS         Z8, 2624(AX)
+	VADDPS          Z6, Z7, Z7
+	VMOVUPS         Z7, 4352(AX)
+	VBROADCASTSS    40(CX), Z7
+	VMULPS          Z3, Z7, Z7
+	VADDPS          Z7, Z4, Z4
+	VADDPS          Z0, Z4, Z7
+	VMOVUPS         Z7, 1472(AX)
+	VADDPS          Z5, Z4, Z7
+	VMOVUPS         Z7, 3200(AX)
+	VADDPS          Z6, Z4, Z4
+	VMOVUPS         Z4, 4928(AX)
+	VBROADCASTSS    24(CX), Z4
+	VMULPS          Z2, Z4, Z4
+	VADDPS          Z4, Z1, Z1
+	VBROADCASTSS    32(CX), Z2
+	VMULPS          Z3, Z2, Z2
+	VADDPS          Z2, Z1, Z2
+	VADDPS          Z0, Z2, Z4
+	VMOVUPS         Z4, 512(AX)
+	VADDPS          Z5, Z2, Z4
+	VMOVUPS         Z4, 2240(AX)
+	VADDPS          Z6, Z2, Z2
+	VMOVUPS         Z2, 3968(AX)
+	VBROADCASTSS    36(CX), Z2
+	VMULPS          Z3, Z2, Z2
+	VADDPS          Z2, Z1, Z2
+	VADDPS          Z0, Z2, Z4
+	VMOVUPS         Z4, 1088(AX)
+	VADDPS          Z5, Z2, Z4
+	VMOVUPS         Z4, 2816(AX)
+	VADDPS          Z6, Z2, Z2
+	VMOVUPS         Z2, 4544(AX)
+	VBROADCASTSS    40(CX), Z2
+	VMULPS          Z3, Z2, Z2
+	VADDPS          Z2, Z1, Z1
+	VADDPS          Z0, Z1, Z0
+	VMOVUPS         Z0, 1664(AX)
+	VADDPS          Z5, Z1, Z0
+	VMOVUPS         Z0, 3392(AX)
+	VADDPS          Z6, Z1, Z0
+	VMOVUPS         Z0, 5120(AX)
+	ADDQ            $+17472, AX
+	ADDQ            $+64, CX
+	ADDQ            $+16, DX
+	DECQ            BX
+	JNZ             groups
+	VZEROUPPER
+	RET
+
+// func tabulate4AVX512(tables *Tables, values [][4]float32, calls []uint32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·tabulate4AVX512(SB), NOSPLIT, $0-56
+	MOVQ tables+0(FP), AX
+	MOVQ values_base+8(FP), CX
+	MOVQ calls_base+32(FP), DX
+	MOVQ $0x00000008, BX
+
+groups:
+	VPBROADCASTD    (DX), Z0
+	VPSRLVD         shifts<>+0(SB), Z0, Z0
+	VBROADCASTF32X4 (CX), Z1
+	VPERMILPS       Z0, Z1, Z1
+	VPBROADCASTD    4(DX), Z0
+	VPSRLVD         shifts<>+0(SB), Z0, Z0
+	VBROADCASTF32X4 16(CX), Z2
+	VPERMILPS       Z0, Z2, Z2
+	VPBROADCASTD    8(DX), Z0
+	VPSRLVD         shifts<>+0(SB), Z0, Z0
+	VBROADCASTF32X4 32(CX), Z3
+	VPERMILPS       Z0, Z3, Z3
+	VBROADCASTSS    32(CX), Z0
+	VMULPS          Z3, Z0, Z0
+	VBROADCASTSS    36(CX), Z4
+	VMULPS          Z3, Z4, Z4
+	VBROADCASTSS    40(CX), Z5
+	VMULPS          Z3, Z5, Z5
+	VBROADCASTSS    44(CX), Z6
+	VMULPS          Z3, Z6, Z6
+	VXORPS          Z3, Z3, Z3
+	VBROADCASTSS    (CX), Z7
+	VMULPS          Z1, Z7, Z7
+	VADDPS          Z7, Z3, Z7
+	VBROADCASTSS    16(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, (AX)
+	VADDPS          Z4, Z8, Z9
+	VMOVUPS         Z9, 1024(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2048(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3072(AX)
+	VBROADCASTSS    20(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 256(AX)
+	VADDPS          Z4, Z8, Z9
+	VMOVUPS         Z9, 1280(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2304(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3328(AX)
+	VBROADCASTSS    24(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 512(AX)
+	VADDPS          Z4, Z8, Z9
+	VMOVUPS         Z9, 1536(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2560(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3584(AX)
+	VBROADCASTSS    28(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z7
+	VADDPS          Z0, Z7, Z8
+	VMOVUPS         Z8, 768(AX)
+	VADDPS          Z4, Z7, Z8
+	VMOVUPS         Z8, 1792(AX)
+	VADDPS          Z5, Z7, Z8
+	VMOVUPS         Z8, 2816(AX)
+	VADDPS          Z6, Z7, Z7
+	VMOVUPS         Z7, 3840(AX)
+	VBROADCASTSS    4(CX), Z7
+	VMULPS          Z1, Z7, Z7
+	VADDPS          Z7, Z3, Z7
+	VBROADCASTSS    16(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 64(AX)
+	VADDPS          Z4, Z8, Z9
+	VMOVUPS         Z9, 1088(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2112(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3136(AX)
+	VBROADCASTSS    20(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 320(AX)
+	VADDPS          Z4, Z8, Z9
+	VMOVUPS         Z9, 1344(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2368(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3392(AX)
+	VBROADCASTSS    24(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 576(AX)
+	VADDPS          Z4, Z8, Z9
+	VMOVUPS         Z9, 1600(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2624(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3648(AX)
+	VBROADCASTSS    28(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z7
+	VADDPS          Z0, Z7, Z8
+	VMOVUPS         Z8, 832(AX)
+	VADDPS          Z4, Z7, Z8
+	VMOVUPS         Z8, 1856(AX)
+	VADDPS          Z5, Z7, Z8
+	VMOVUPS         Z8, 2880(AX)
+	VADDPS          Z6, Z7, Z7
+	VMOVUPS         Z7, 3904(AX)
+	VBROADCASTSS    8(CX), Z7
+	VMULPS          Z1, Z7, Z7
+	VADDPS          Z7, Z3, Z7
+	VBROADCASTSS    16(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 128(AX)
+	VADDPS          Z4, Z8, Z9
+	VMOVUPS         Z9, 1152(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2176(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3200(AX)
+	VBROADCASTSS    20(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 384(AX)
+	VADDPS          Z4, Z8, Z9
+	VMOVUPS         Z9, 1408(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2432(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3456(AX)
+	VBROADCASTSS    24(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z8
+	VADDPS          Z0, Z8, Z9
+	VMOVUPS         Z9, 640(AX)
+	VADDPS          Z4, Z8, Z9
+	VMOVUPS         Z9, 1664(AX)
+	VADDPS          Z5, Z8, Z9
+	VMOVUPS         Z9, 2688(AX)
+	VADDPS          Z6, Z8, Z8
+	VMOVUPS         Z8, 3712(AX)
+	VBROADCASTSS    28(CX), Z8
+	VMULPS          Z2, Z8, Z8
+	VADDPS          Z8, Z7, Z7
+	VADDPS          Z0, Z7, Z8
+	VMOVUPS         Z8, 896(AX)
+	VADDPS          Z4, Z7, Z8
+	VMOVUPS         Z8, 1920(AX)
+	VADDPS          Z5, Z7, Z8
+	VMOVUPS         Z8, 2944(AX)
+	VADDPS          Z6, Z7, Z7
+	VMOVUPS         Z7, 3968(AX)
+	VBROADCASTSS    12(CX), Z7
+	VMULPS          Z1, Z7, Z7
+	VADDPS          Z7, Z3, Z1
+	VBROADCASTSS    16(CX), Z3
+	VMULPS          Z2, Z3, Z3
+	VADDPS          Z3, Z1, Z3
+	VADDPS          Z0, Z3, Z7
+	VMOVUPS         Z7, 192(AX)
+	VADDPS          Z4, Z3, Z7
+	VMOVUPS         Z7, 1216(AX)
+	VADDPS          Z5, Z3, Z7
+	VMOVUPS         Z7, 2240(AX)
+	VADDPS          Z6, Z3, Z3
+	VMOVUPS         Z3, 3264(AX)
+	VBROADCASTSS    20(CX), Z3
+	VMULPS          Z2, Z3, Z3
+	VADDPS          Z3, Z1, Z3
+	VADDPS          Z0, Z3, Z7
+	VMOVUPS         Z7, 448(AX)
+	VADDPS          Z4, Z3, Z7
+	VMOVUPS         Z7, 1472(AX)
+	VADDPS          Z5, Z3, Z7
+	VMOVUPS         Z7, 2496(AX)
+	VADDPS          Z6, Z3, Z3
+	VMOVUPS         Z3, 3520(AX)
+	VBROADCASTSS    24(CX), Z3
+	VMULPS          Z2, Z3, Z3
+	VADDPS          Z3, Z1, Z3
+	VADDPS          Z0, Z3, Z7
+	VMOVUPS         Z7, 704(AX)
+	VADDPS          Z4, Z3, Z7
+	VMOVUPS         Z7, 1728(AX)
+	VADDPS          Z5, Z3, Z7
+	VMOVUPS         Z7, 2752(AX)
+	VADDPS          Z6, Z3, Z3
+	VMOVUPS         Z3, 3776(AX)
+	VBROADCASTSS    28(CX), Z3
+	VMULPS          Z2, Z3, Z3
+	VADDPS          Z3, Z1, Z1
+	VADDPS          Z0, Z1, Z0
+	VMOVUPS         Z0, 960(AX)
+	VADDPS          Z4, Z1, Z0
+	VMOVUPS         Z0, 1984(AX)
+	VADDPS          Z5, Z1, Z0
+	VMOVUPS         Z0, 3008(AX)
+	VADDPS          Z6, Z1, Z0
+	VMOVUPS         Z0, 4032(AX)
+	ADDQ            $+17472, AX
+	ADDQ            $+48, CX
+	ADDQ            $+12, DX
+	DECQ            BX
+	JNZ             groups
 	VZEROUPPER
 	RET
 
@@ -717,88 +2185,49 @@ entries:
 TEXT ·lookupAVX512(SB), NOSPLIT, $0-64
 	MOVQ sums_base+0(FP), AX
 	MOVQ tables+24(FP), CX
-	MOVQ index_base+32(FP), DX
-	MOVQ stride+56(FP), BX
-	MOVQ sums_len+8(FP), SI
+	MOVQ stride+56(FP), DX
+	MOVQ index_base+32(FP), BX
+	LEAQ (BX)(DX*1), SI
+	LEAQ (SI)(DX*1), DI
+	LEAQ (DI)(DX*1), R8
+	LEAQ (R8)(DX*1), R9
+	LEAQ (R9)(DX*1), R10
+	LEAQ (R10)(DX*1), R11
+	LEAQ (R11)(DX*1), DX
+	MOVQ sums_len+8(FP), R12
+	XORQ R13, R13
 
 rows:
-	VMOVUPS (AX), Z0
-	VMOVUPS 64(AX), Z1
-	VMOVUPS 128(AX), Z2
-	VMOVUPS 192(AX), Z3
-	LEAQ    (DX), DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  (R8), Z0, Z0
-	VADDPS  64(R8), Z1, Z1
-	VADDPS  128(R8), Z2, Z2
-	VADDPS  192(R8), Z3, Z3
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  66304(R8), Z0, Z0
-	VADDPS  66368(R8), Z1, Z1
-	VADDPS  66432(R8), Z2, Z2
-	VADDPS  66496(R8), Z3, Z3
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  132608(R8), Z0, Z0
-	VADDPS  132672(R8), Z1, Z1
-	VADDPS  132736(R8), Z2, Z2
-	VADDPS  132800(R8), Z3, Z3
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  198912(R8), Z0, Z0
-	VADDPS  198976(R8), Z1, Z1
-	VADDPS  199040(R8), Z2, Z2
-	VADDPS  199104(R8), Z3, Z3
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  265216(R8), Z0, Z0
-	VADDPS  265280(R8), Z1, Z1
-	VADDPS  265344(R8), Z2, Z2
-	VADDPS  265408(R8), Z3, Z3
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  331520(R8), Z0, Z0
-	VADDPS  331584(R8), Z1, Z1
-	VADDPS  331648(R8), Z2, Z2
-	VADDPS  331712(R8), Z3, Z3
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  397824(R8), Z0, Z0
-	VADDPS  397888(R8), Z1, Z1
-	VADDPS  397952(R8), Z2, Z2
-	VADDPS  398016(R8), Z3, Z3
-	ADDQ    BX, DI
-	MOVBQZX (DI), R8
-	SHLQ    $0x08, R8
-	ADDQ    CX, R8
-	VADDPS  464128(R8), Z0, Z0
-	VADDPS  464192(R8), Z1, Z1
-	VADDPS  464256(R8), Z2, Z2
-	VADDPS  464320(R8), Z3, Z3
-	ADDQ    BX, DI
+	MOVBQZX (BX)(R13*1), R14
+	SHLQ    $0x06, R14
+	VMOVUPS (CX)(R14*1), Z0
+	MOVBQZX (SI)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  17472(CX)(R14*1), Z0, Z0
+	MOVBQZX (DI)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  34944(CX)(R14*1), Z0, Z0
+	MOVBQZX (R8)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  52416(CX)(R14*1), Z0, Z0
+	MOVBQZX (R9)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  69888(CX)(R14*1), Z0, Z0
+	MOVBQZX (R10)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  87360(CX)(R14*1), Z0, Z0
+	MOVBQZX (R11)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  104832(CX)(R14*1), Z0, Z0
+	MOVBQZX (DX)(R13*1), R14
+	SHLQ    $0x06, R14
+	VADDPS  122304(CX)(R14*1), Z0, Z0
+	VADDPS  (AX), Z0, Z0
 	VMOVUPS Z0, (AX)
-	VMOVUPS Z1, 64(AX)
-	VMOVUPS Z2, 128(AX)
-	VMOVUPS Z3, 192(AX)
-	ADDQ    $+256, AX
-	ADDQ    $+1, DX
-	DECQ    SI
-	JNZ     rows
+	ADDQ    $+64, AX
+	INCQ    R13
+	CMPQ    R13, R12
+	JLT     rows
 	VZEROUPPER
 	RET
 

@@ -11,7 +11,7 @@ package simd
 type kernels struct {
 	name       string
 	mismatches func(counts *MismatchTile, rows, cols []AlleleWord)
-	extend     func(dst, src []Strip, column *Strip, code float32)
+	tabulate   [2]tabulator // for 3 and 4 states
 	lookup     func(sums []Strip, tables *Tables, index []uint8, stride int)
 	mulTile    func(c *Tile, a, b []TileRow, alpha float64)
 }
@@ -19,7 +19,7 @@ type kernels struct {
 var plain = kernels{
 	name:       "go",
 	mismatches: mismatchesGo,
-	extend:     extendGo,
+	tabulate:   [2]tabulator{tabulateGo(3), tabulateGo(4)},
 	lookup:     lookupGo,
 	mulTile:    mulTileGo,
 }

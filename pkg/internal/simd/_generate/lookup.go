@@ -1,8 +1,11 @@
 package main
 
 import (
+	"fmt"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 
 	"github.com/gsim/gsim/pkg/internal/simd"
 )
@@ -13,45 +16,97 @@ const (
 	tableBytes = len(simd.Tables{}[0]) * stripBytes
 )
 
-func (set isa) extend() {
-	set.function("extend", "func(dst, src []Strip, column *Strip, code float32)")
-	dst, src, code := slice("dst"), slice("src"), set.vec()
-	VBROADCASTSS(argument("code"), code)
-	terms := set.load(pointer("column"), stripBytes/set.bytes)
-	for _, term := range terms {
-		VMULPS(code, term, term)
+// stateShifts declares where each lane's state lies in a word of calls.
+func stateShifts() Mem {
+	shifts := GLOBL("shifts", RODATA|NOPTR)
+	for k := range simd.StripWidth {
+		DATA(4*k, U32(2*k))
 	}
-	repeat("entries", length("src"), func() {
-		for v, term := range terms {
-			sum := set.vec()
-			VADDPS(src.Offset(v*set.bytes), term, sum)
-			VMOVUPS(sum, dst.Offset(v*set.bytes))
+	return shifts
+}
+
+// tabulate walks the tree of a group's combinations, with the partial sums in registers.
+func (set isa) tabulate(states int, shifts Mem) {
+	size := simd.GroupSize(states)
+	set.function(fmt.Sprint("tabulate", states), "func(tables *Tables, values [][4]float32, calls []uint32)")
+	table, values, calls := pointer("tables"), slice("values"), slice("calls")
+	repeat("groups", times(groups), func() {
+		for part := 0; part < stripBytes; part += set.bytes {
+			columns := make([]reg.VecVirtual, size)
+			for j := range columns {
+				state := set.vec()
+				columns[j] = set.vec()
+				VPBROADCASTD(calls.Offset(4*j), state)
+				VPSRLVD(shifts.Offset(part), state, state)
+				set.broadcast128(values.Offset(16*j), columns[j])
+				VPERMILPS(state, columns[j], columns[j])
+			}
+			term := func(j, state int) reg.VecVirtual {
+				product := set.vec()
+				VBROADCASTSS(values.Offset(16*j+4*state), product)
+				VMULPS(columns[j], product, product)
+				return product
+			}
+			leaves := make([]reg.VecVirtual, states)
+			for state := range leaves {
+				leaves[state] = term(size-1, state)
+			}
+			var walk func(j, entry, place int, before reg.VecVirtual)
+			walk = func(j, entry, place int, before reg.VecVirtual) {
+				for state := range states {
+					sum := set.vec()
+					if j == size-1 {
+						VADDPS(leaves[state], before, sum)
+						VMOVUPS(sum, table.Offset((entry+state*place)*stripBytes+part))
+						continue
+					}
+					VADDPS(term(j, state), before, sum)
+					walk(j+1, entry+state*place, place*states, sum)
+				}
+			}
+			walk(0, 0, 1, set.zeros(1)[0])
 		}
-		advance(src, stripBytes)
-		advance(dst, stripBytes)
+		advance(table, tableBytes)
+		advance(values, 16*size)
+		advance(calls, 4*size)
 	})
 	finish()
 }
 
 func (set isa) lookup() {
 	set.function("lookup", "func(sums []Strip, tables *Tables, index []uint8, stride int)")
-	sums, tables, index := slice("sums"), pointer("tables"), slice("index")
-	stride := Load(Param("stride"), GP64())
-	repeat("rows", length("sums"), func() {
-		row, group := set.load(sums, stripBytes/set.bytes), cursor(index)
-		for g := range groups {
-			entry := GP64()
-			MOVBQZX(group, entry)
-			SHLQ(U8(8), entry)
-			ADDQ(tables.Base, entry)
-			for v, sum := range row {
-				VADDPS(Mem{Base: entry, Disp: g*tableBytes + v*set.bytes}, sum, sum)
-			}
-			ADDQ(stride, group.Base)
+	sums, tables, stride := slice("sums"), pointer("tables"), Load(Param("stride"), GP64())
+	indices := []Mem{slice("index")}
+	for g := 1; g < groups; g++ {
+		indices = append(indices, cursor(indices[g-1].Idx(stride, 1)))
+	}
+	rows, i := length("sums"), GP64()
+	XORQ(i, i)
+	Label("rows")
+	var total []reg.VecVirtual
+	for g, index := range indices {
+		entry := GP64()
+		MOVBQZX(index.Idx(i, 1), entry)
+		SHLQ(U8(6), entry)
+		row := tables.Idx(entry, 1).Offset(g * tableBytes)
+		if g == 0 {
+			total = set.load(row, stripBytes/set.bytes)
+		} else {
+			set.add(row, total)
 		}
-		set.store(row, sums)
-		advance(sums, stripBytes)
-		advance(index, 1)
-	})
+	}
+	set.add(sums, total)
+	set.store(total, sums)
+	advance(sums, stripBytes)
+	INCQ(i)
+	CMPQ(i, rows)
+	JLT(LabelRef("rows"))
 	finish()
+}
+
+// add adds consecutive vectors of float32 to the sums.
+func (set isa) add(from Mem, sums []reg.VecVirtual) {
+	for v, sum := range sums {
+		VADDPS(from.Offset(v*set.bytes), sum, sum)
+	}
 }

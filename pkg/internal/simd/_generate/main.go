@@ -16,11 +16,13 @@ type isa struct {
 	name  string
 	bytes int
 	vec   func() reg.VecVirtual
+	// broadcast128 repeats four float32 across a vector.
+	broadcast128 func(from, to operand.Op)
 }
 
 var (
-	avx2   = isa{"AVX2", 32, build.YMM}
-	avx512 = isa{"AVX512", 64, build.ZMM}
+	avx2   = isa{"AVX2", 32, build.YMM, build.VBROADCASTF128}
+	avx512 = isa{"AVX512", 64, build.ZMM, func(from, to operand.Op) { build.VBROADCASTF32X4(from, to) }}
 )
 
 func main() {
@@ -32,8 +34,10 @@ func main() {
 	build.ConstraintExpr("!purego")
 	mismatchesAVX2()
 	mismatchesAVX512()
+	shifts := stateShifts()
 	for _, set := range []isa{avx2, avx512} {
-		set.extend()
+		set.tabulate(3, shifts)
+		set.tabulate(4, shifts)
 		set.lookup()
 		set.mulTile()
 	}
