@@ -16,17 +16,24 @@ const (
 	maxZstdRatio  = 1 << 15 // a block of 4 bytes repeats one byte 2^17 times
 )
 
-// checkSchema bounds what the library builds from a schema, and counts its dictionaries.
-func checkSchema(schema flat) (dictionaries int) {
+// views counts the columns of a view type, in batches and in each dictionary.
+// The library reads a count of buffers for each, whether or not the message has one.
+type views struct {
+	batch        int
+	dictionaries map[int64]int
+}
+
+// checkSchema bounds what the library builds from a schema.
+func checkSchema(schema flat) views {
 	// Tables and strings may be shared, so a small flatbuffer can unfold into a huge tree.
-	budget := 64 * len(schema.Bytes)
+	budget := 16 * len(schema.Bytes)
 	spend := func(text []byte) {
 		budget -= 64 + len(text)
 		require(budget >= 0, "the schema repeats itself")
 	}
-	ids := map[int64]bool{}
-	var walk func(parent flat, children, metadata, depth int)
-	walk = func(parent flat, children, metadata, depth int) {
+	dictionaries := map[int64]int{}
+	var walk func(parent flat, children, metadata, depth int) int
+	walk = func(parent flat, children, metadata, depth int) (count int) {
 		require(depth <= maxDepth, "the columns are nested too deeply")
 		for pair := range parent.children(metadata) {
 			spend(pair.vector(pairKey, 1))
@@ -34,19 +41,29 @@ func checkSchema(schema flat) (dictionaries int) {
 		}
 		for field := range parent.children(children) {
 			spend(field.vector(fieldName, 1))
+			own := walk(field, fieldChildren, fieldMetadata, depth+1)
+			switch field.GetByteSlot(slot(fieldTypeTag), 0) {
+			case tagBinaryView, tagUtf8View:
+				own++
+			case tagTimestamp:
+				kind := field.child(fieldType)
+				spend(kind.vector(timestampZone, 1))
+			}
 			if field.has(fieldDictionary) {
 				encoding := field.child(fieldDictionary)
-				ids[encoding.GetInt64Slot(slot(encodingID), 0)] = true
+				id := encoding.GetInt64Slot(slot(encodingID), 0)
+				dictionaries[id] = max(dictionaries[id], own)
+			} else {
+				count += own
 			}
-			walk(field, fieldChildren, fieldMetadata, depth+1)
 		}
+		return count
 	}
-	walk(schema, schemaFields, schemaMetadata, 0)
-	return len(ids)
+	return views{walk(schema, schemaFields, schemaMetadata, 0), dictionaries}
 }
 
 // checkBatch holds a batch's counts against the bytes present, and returns its size once decompressed.
-func checkBatch(batch flat, body []byte) (size int64) {
+func checkBatch(batch flat, body []byte, views int) (size int64) {
 	buffers := batch.vector(batchBuffers, bufferSize)
 	stored := int64(0)
 	for buffer := range slices.Chunk(buffers, bufferSize) {
@@ -62,7 +79,9 @@ func checkBatch(batch flat, body []byte) (size int64) {
 		}
 		size += length
 	}
-	for count := range slices.Chunk(batch.vector(batchVariadic, 8), 8) {
+	counts := batch.vector(batchVariadic, 8)
+	require(len(counts) >= 8*views, "a column has no count of its buffers")
+	for count := range slices.Chunk(counts, 8) {
 		require(within(0, int64At(count, 0), int64(len(buffers)/bufferSize)), "a column has more buffers than its batch")
 	}
 	maxRows := 8*size + maxEmptyRows

@@ -13,14 +13,16 @@ const (
 	messageType, messageHeader, messageBodyLength                          = 1, 2, 3
 	schemaFields, schemaMetadata                                           = 1, 2
 	fieldName, fieldDictionary, fieldChildren, fieldMetadata               = 0, 4, 5, 6
+	fieldTypeTag, fieldType, timestampZone                                 = 2, 3, 1
 	pairKey, pairValue                                                     = 0, 1
-	encodingID, dictionaryData, compressionCodec                           = 0, 1, 0
+	encodingID, dictionaryID, dictionaryData, compressionCodec             = 0, 0, 1, 0
 	batchLength, batchNodes, batchBuffers, batchCompression, batchVariadic = 0, 1, 2, 3, 4
 	footerSchema, footerDictionaries, footerBatches                        = 1, 2, 3
 
-	nodeSize, bufferSize, blockSize = 16, 16, 24
-	codecLZ4, codecZstd             = 0, 1
-	alignment                       = 64 // the widest that writers pad to
+	nodeSize, bufferSize, blockSize          = 16, 16, 24
+	tagTimestamp, tagBinaryView, tagUtf8View = 10, 23, 24
+	codecLZ4, codecZstd                      = 0, 1
+	alignment                                = 64 // the widest that writers pad to
 )
 
 // flat is a table in a flatbuffer. Its methods panic on corrupt data.

@@ -78,7 +78,7 @@ func (in *input) read(buffer []byte, n int64) ([]byte, error) {
 	buffer = buffer[:0]
 	for have := int64(0); have < n; have = int64(len(buffer)) {
 		if len(buffer) == cap(buffer) {
-			size := min(n, max(4*have, 4096, have+in.size-in.offset))
+			size := min(n, max(2*have, 4096, have+in.size-in.offset))
 			if err := checkMemory(have + size); err != nil {
 				return buffer, damaged(in.offset, err)
 			}

@@ -110,7 +110,8 @@ type feed struct {
 	pool         *pool
 	schema       *message // until it is handed over
 	dictionaries int      // those due before the first batch
-	offset       int64    // of the latest message
+	views        views
+	offset       int64 // of the latest message
 	err          error
 }
 
@@ -134,18 +135,20 @@ func (f *feed) Message() (*ipc.Message, error) {
 
 func (f *feed) check(m *message, first bool) (err error) {
 	defer Catch(&err)
-	header := root(m.meta).child(messageHeader)
+	header, views := root(m.meta).child(messageHeader), f.views.batch
 	switch {
 	case first && m.kind == ipc.MessageSchema:
-		f.dictionaries = checkSchema(header)
+		f.views = checkSchema(header)
+		f.dictionaries = len(f.views.dictionaries)
 		return nil
 	case !first && m.kind == ipc.MessageDictionaryBatch:
 		f.dictionaries--
+		views = f.views.dictionaries[header.GetInt64Slot(slot(dictionaryID), 0)]
 		header = header.child(dictionaryData)
 	case first || m.kind != ipc.MessageRecordBatch || f.dictionaries > 0:
 		return fmt.Errorf("a message of type %v is out of place", m.kind)
 	}
-	size := checkBatch(header, m.body)
+	size := checkBatch(header, m.body, views)
 	f.pool.justified += size
 	return checkMemory(size)
 }
