@@ -17,7 +17,7 @@ func (c corruption) Error() string { return "the Arrow data are damaged or unsup
 // tooLarge is a refusal for want of memory, which implies no damage.
 type tooLarge struct{ error }
 
-// Catch, when deferred, turns a panic from touching a corrupt record into a one-line error.
+// Catch turns a panic from touching a corrupt record into a one-line error. It must be deferred directly.
 func Catch(err *error) {
 	switch cause := recover().(type) {
 	case nil:
