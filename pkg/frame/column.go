@@ -104,3 +104,12 @@ func ParseNumber(text string) (x float64, ok bool) {
 	x, err := strconv.ParseFloat(text, 64)
 	return x, err == nil && !math.IsInf(x, 0) && !math.IsNaN(x) && !strings.ContainsAny(text, "_xX")
 }
+
+// Map makes a column's values from a list of rows.
+func Map[Row any, Value string | float64](rows []Row, value func(Row) Value) []Value {
+	values := make([]Value, len(rows))
+	for i, row := range rows {
+		values[i] = value(row)
+	}
+	return values
+}

@@ -2,6 +2,7 @@ package geno
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -44,4 +45,14 @@ func CompareLoci(a, b Locus) int {
 		return c
 	}
 	return cmp.Or(cmp.Compare(a.CM, b.CM), CompareNames(a.ID, b.ID), cmp.Compare(a.Ref, b.Ref), cmp.Compare(a.Alt, b.Alt))
+}
+
+// OrderOfNames returns the indices that sort names by CompareNames.
+func OrderOfNames(names []string) []int {
+	order := make([]int, len(names))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return CompareNames(names[a], names[b]) })
+	return order
 }

@@ -1,0 +1,36 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gsim/gsim/pkg/frame"
+)
+
+// Wide turns scores into a row for each method and set of labels, and a column for each metric that has values.
+func Wide(scores *frame.Frame) *frame.Frame {
+	keys := scores.Without(func(name string) bool { return slices.Contains([]string{Metric, Value, SE, N}, name) })
+	group, firsts := groupRows(keys)
+	values := scores.Columns[scores.Index(Value)].Numbers
+	wide := keys.Take(firsts)
+	for row, metric := range scores.Texts(Metric) {
+		if !wide.Has(metric) {
+			wide = wide.With(frame.Reals(metric, frame.Nulls(len(firsts))))
+		}
+		wide.Columns[wide.Index(metric)].Numbers[group[row]] = values[row]
+	}
+	return wide.Without(func(name string) bool { return !keys.Has(name) && !known(wide.Columns[wide.Index(name)].Numbers) })
+}
+
+// groupRows numbers the distinct rows of a frame as they first appear, and lists those first rows.
+func groupRows(keys *frame.Frame) (group, firsts []int) {
+	seen := map[string]int{}
+	for row := range keys.Len() {
+		key := strings.Join(frame.Map(keys.Columns, func(c frame.Column) string { return c.Text(row) }), "\x00")
+		if _, found := seen[key]; !found {
+			seen[key], firsts = len(firsts), append(firsts, row)
+		}
+		group = append(group, seen[key])
+	}
+	return group, firsts
+}

@@ -1,0 +1,124 @@
+// Package gblup predicts genetic values from relationship matrices, with variances estimated by REML:
+//
+//	y = Xb + a + d + (random factors) + e,   a ~ N(0, σa²G),   d ~ N(0, σd²D)
+//
+// It works with the covariance of the records and never inverts G, so singular matrices,
+// duplicates and inbred lines need no special care.
+package gblup
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/gsim/gsim/pkg/fit"
+	"github.com/gsim/gsim/pkg/grm"
+	"github.com/gsim/gsim/pkg/internal/memory"
+)
+
+// Method is GBLUP or, with Dominance, GBLUP-D.
+type Method struct {
+	Dominance bool
+}
+
+// Abilities implements fit.Method.
+func (Method) Abilities() fit.Abilities { return fit.Abilities{Mixed: true} }
+
+func (m Method) kinds() []grm.Kind {
+	if m.Dominance {
+		return grm.Kinds
+	}
+	return grm.Kinds[:1]
+}
+
+// Prepare implements fit.Method.
+func (m Method) Prepare(in fit.Inputs) (fit.Learner, error) {
+	l := &learner{in: in, kinds: m.kinds(), relationships: in.Relationships}
+	for _, kind := range l.kinds {
+		if in.Relationships == nil || in.Relationships.Matrices[kind] == nil {
+			l.lacking = append(l.lacking, kind)
+		}
+	}
+	if l.lacking != nil && in.Markers == nil {
+		return nil, fmt.Errorf("there is no %s relationship matrix, and no genotypes to compute it from; add either as an operand", l.lacking[0])
+	}
+	if len(l.lacking) == len(l.kinds) {
+		l.relationships = nil
+	}
+	return l, nil
+}
+
+type learner struct {
+	in             fit.Inputs
+	kinds, lacking []grm.Kind
+	relationships  *grm.Relationships
+}
+
+func (l *learner) IDs() []string {
+	if l.relationships != nil {
+		return l.relationships.IDs
+	}
+	return l.in.Markers.IDs()
+}
+
+// completeRelationships computes the matrices that were not given. It waits
+// for the first fit, so that a fault in the records is reported at once.
+func (l *learner) completeRelationships() error {
+	if l.lacking == nil {
+		return nil
+	}
+	computed, err := grm.Compute(l.in.Markers, l.lacking, grm.Options{}, l.in.Report)
+	if err == nil && l.relationships != nil {
+		computed, err = l.relationships.Join(computed)
+	}
+	if err == nil {
+		l.relationships, l.lacking = computed, nil
+	}
+	return err
+}
+
+func (l *learner) Learn(t *fit.Training) (*fit.Estimates, error) {
+	n := float64(len(t.Y))
+	if err := memory.Check(n*n*float64(16+2*(len(l.kinds)+len(t.Random))), fmt.Sprintf("exact REML on %d records", len(t.Y))); err != nil {
+		return nil, err
+	}
+	if err := l.completeRelationships(); err != nil {
+		return nil, err
+	}
+	var terms []term
+	for _, kind := range l.kinds {
+		terms = append(terms, term{string(kind), l.relationships.Matrices[kind].Select(t.Individual)})
+	}
+	for _, factor := range t.Random {
+		terms = append(terms, term{factor.Name, sameLevel(factor.Level)})
+	}
+	model := newModel(terms, t)
+	best, err := maximise(model, t.Report)
+	if err != nil {
+		return nil, err
+	}
+	e := &fit.Estimates{Variances: best.variances(terms)}
+	e.Additive = predict(l.relationships.Matrices[grm.Additive], t.Individual, best.theta[0], best.py)
+	if len(l.kinds) > 1 {
+		e.Dominance = predict(l.relationships.Matrices[grm.Dominance], t.Individual, best.theta[1], best.py)
+	}
+	if t.Whole {
+		e.Reliability = best.reliabilities(l.relationships.Matrices[grm.Additive], t.Individual)
+	}
+	return e, nil
+}
+
+// sameLevel is the covariance of a random factor.
+func sameLevel(level []int) *grm.Matrix {
+	k := grm.NewMatrix(len(level))
+	for i, own := range level {
+		row := k.Lower(i)
+		for j := range row {
+			if level[j] == own {
+				row[j] = 1
+			}
+		}
+	}
+	return k
+}
+
+var errNotCovariance = errors.New("the relationship matrix is far from positive semi-definite, so it is not a covariance; recompute it with gsim-grm")
