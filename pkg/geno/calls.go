@@ -1,6 +1,9 @@
 package geno
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // Bits is a bitmap: item i is bit i%64 of word i/64. Bits past the last item are zero.
 type Bits []uint64
@@ -20,6 +23,18 @@ func (b Bits) Count() (n int) {
 		n += bits.OnesCount64(word)
 	}
 	return n
+}
+
+// Load fills the bitmap from the bytes of n items, lowest bit first, and returns it.
+func (b Bits) Load(bytes []byte, n int) Bits {
+	last := len(b) - 1
+	for w := range last {
+		b[w] = binary.LittleEndian.Uint64(bytes[8*w:])
+	}
+	var tail [8]byte
+	copy(tail[:], bytes[8*last:])
+	b[last] = binary.LittleEndian.Uint64(tail[:]) & (^uint64(0) >> (-n & 63))
+	return b
 }
 
 // NewBits allocates rows bitmaps of n items each, in one piece.
@@ -88,6 +103,18 @@ func (c *Calls) SetState(i, state int) {
 			c.Missing = make(Bits, len(c.Hap1))
 		}
 		c.Missing.Set(i)
+	}
+}
+
+// SetMissing marks the given samples as missing, whatever they were.
+func (c *Calls) SetMissing(missing Bits) {
+	if missing.Count() == 0 {
+		return
+	}
+	c.Missing = missing
+	for w, word := range missing {
+		c.Hap1[w] &^= word
+		c.Hap2[w] &^= word
 	}
 }
 

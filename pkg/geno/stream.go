@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // Reader yields a matrix in blocks of consecutive loci, which share their samples.
@@ -20,25 +21,43 @@ type Writer interface {
 	Close() error
 }
 
+// EachBlock calls use with every block that has loci. It is an error if there is none.
+func EachBlock(r Reader, use func(block *Matrix) error) error {
+	loci := 0
+	for {
+		block, err := r.Read()
+		switch {
+		case errors.Is(err, io.EOF) && loci == 0:
+			return errors.New("holds no genotypes")
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		case len(block.Loci) == 0 || len(block.Samples) == 0:
+			continue
+		}
+		if loci += len(block.Loci); loci > MaxLoci {
+			return fmt.Errorf("more than %d loci, which is gsim's limit; thin them first", MaxLoci)
+		}
+		if err := use(block); err != nil {
+			return err
+		}
+	}
+}
+
 // ReadAll joins a reader's blocks.
 func ReadAll(r Reader) (*Matrix, error) {
 	all := &Matrix{Phased: true}
-	for {
-		block, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		}
-		if err != nil {
-			return nil, err
-		}
-		if len(all.Loci)+len(block.Loci) > MaxLoci {
-			return nil, fmt.Errorf("more than %d loci, which is gsim's limit; thin them first", MaxLoci)
-		}
+	var loci [][]Locus
+	var calls [][]Calls
+	err := EachBlock(r, func(block *Matrix) error {
 		all.Samples, all.Phased = block.Samples, all.Phased && block.Phased
-		all.Loci, all.Calls = append(all.Loci, block.Loci...), append(all.Calls, block.Calls...)
+		loci, calls = append(loci, block.Loci), append(calls, block.Calls)
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	if len(all.Loci) == 0 || len(all.Samples) == 0 {
-		return nil, errors.New("holds no genotypes")
-	}
+	all.Loci, all.Calls = slices.Concat(loci...), slices.Concat(calls...)
 	return all, nil
 }

@@ -46,15 +46,7 @@ func CheckSamples(ids []string) error {
 	if len(ids) == 0 {
 		return errors.New("there are no samples")
 	}
-	for i, id := range ids {
-		if id == "" {
-			return fmt.Errorf("sample %d has no ID", i+1)
-		}
-	}
-	if first, second, found := Repeated(ids); found {
-		return fmt.Errorf("samples %d and %d are both called %.40q; rename or drop one", first+1, second+1, ids[first])
-	}
-	return nil
+	return geno.CheckIDs(ids)
 }
 
 // NewLocus copies a locus out of a line's fields. An unnamed locus is named from its

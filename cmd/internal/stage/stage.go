@@ -1,0 +1,160 @@
+package stage
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gsim/gsim/pkg/progress"
+	"github.com/gsim/gsim/pkg/table"
+)
+
+// Stage is one run of a command. Flags are read through the embedded context.
+type Stage struct {
+	*cli.Context
+	// Operands are the input paths, with "-" for standard input.
+	Operands []string
+	Report   progress.Reporter
+	Output   *table.Output
+
+	command Command
+	title   string
+}
+
+func newStage(ctx *cli.Context, command Command, title string, output *table.Output) (*Stage, error) {
+	s := &Stage{Context: ctx, Operands: ctx.Args().Slice(), Output: output, command: command, title: title}
+	if !ctx.Bool("quiet") {
+		s.Report = reporter(ctx.App.Name)
+	}
+	if ctx.IsSet("threads") {
+		runtime.GOMAXPROCS(ctx.Int("threads"))
+	}
+	if ctx.String("output") == "-" {
+		if err := ctx.Set("output", ""); err != nil {
+			return nil, err
+		}
+	}
+	return s, s.checkPaths()
+}
+
+// Seed is the value of --seed.
+func (s *Stage) Seed() uint64 { return s.Uint64("seed") }
+
+// OptionalFloat returns a flag's value, or nil if the user did not give it.
+func (s *Stage) OptionalFloat(name string) *float64 {
+	if !s.IsSet(name) {
+		return nil
+	}
+	return new(s.Float64(name))
+}
+
+// Step records the command for metadata: its own flags that have a value, except paths.
+func (s *Stage) Step() table.Step {
+	given, _ := s.Generic("label").(labels)
+	step := table.Step{Command: s.title, Seed: s.Seed(), Labels: given, Parameters: map[string]string{}}
+	for _, flag := range s.command.Flags {
+		name := flag.Names()[0]
+		value := s.String(name)
+		if _, isList := flag.(*cli.StringSliceFlag); isList {
+			value = strings.Join(s.StringSlice(name), ",")
+		}
+		if value != "" && value != "false" && !isFileFlag(flag) {
+			step.Parameters[name] = value
+		}
+	}
+	return step
+}
+
+func isFileFlag(flag cli.Flag) bool {
+	text, ok := flag.(*cli.StringFlag)
+	return ok && text.TakesFile
+}
+
+// Sources returns the operands, or standard input if there is none.
+func (s *Stage) Sources() ([]string, error) {
+	sources := s.Operands
+	if len(sources) == 0 {
+		sources = []string{"-"}
+	}
+	first := slices.Index(sources, "-")
+	switch {
+	case first >= 0 && slices.Contains(sources[first+1:], "-"):
+		return nil, Misusef("standard input can be read only once; give - once")
+	case first >= 0 && isTerminal(os.Stdin):
+		return nil, Misusef("there is no input; give files or pipe a stage in, as %s --help shows", s.title)
+	}
+	return sources, nil
+}
+
+// Tables reads every input.
+func (s *Stage) Tables(o table.Options) (tables []*table.Table, err error) {
+	sources, err := s.Sources()
+	if err != nil {
+		return nil, err
+	}
+	o.ID, o.Report = s.String("id"), s.Report
+	for _, source := range sources {
+		read, err := table.Read(source, o)
+		if err != nil {
+			return nil, err
+		}
+		tables = append(tables, read...)
+	}
+	return tables, nil
+}
+
+// Inputs reads every input into a set, which must hold the needed kinds.
+func (s *Stage) Inputs(o table.Options, needed ...table.Kind) (table.Set, error) {
+	tables, err := s.Tables(o)
+	if err != nil {
+		return nil, err
+	}
+	return s.Gather(tables, needed...)
+}
+
+// Gather makes a set of tables, which must hold the needed kinds.
+func (s *Stage) Gather(tables []*table.Table, needed ...table.Kind) (table.Set, error) {
+	set, err := table.Gather(tables, s.Report)
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range needed {
+		if set[kind] == nil {
+			return nil, s.Lacks(kind, set.List())
+		}
+	}
+	return set, nil
+}
+
+var makers = map[table.Kind]string{
+	table.Genotypes:     "a .vcf, .bed or .arrow file, or gsim-pop earlier in the pipe",
+	table.Phenotypes:    "a table of records, or gsim-pheno earlier in the pipe",
+	table.Architecture:  "the file of gsim-pheno --architecture",
+	table.Relationships: "gsim-grm earlier in the pipe",
+	table.Scores:        "files written by gsim-eval -o",
+}
+
+// Lacks is the error for inputs without a table of the kind.
+func (s *Stage) Lacks(kind table.Kind, tables []*table.Table) error {
+	var found []string
+	for _, t := range tables {
+		found = append(found, fmt.Sprintf("%s in %s", t.Kind, t.Source))
+	}
+	maker, known := makers[kind]
+	if !known {
+		maker = "a gsim-fit method that makes them"
+	}
+	if info, err := os.Stdin.Stat(); err == nil && info.Mode()&os.ModeNamedPipe != 0 && len(s.Operands) > 0 && !slices.Contains(s.Operands, "-") {
+		maker += " (to read the pipe as well as files, add the operand -)"
+	}
+	return fmt.Errorf("there are no %s, only %s; add %s", kind, strings.Join(found[:min(len(found), 9)], ", "), maker)
+}
+
+// IDFlag names an unusual column of IDs, for the commands that read records.
+func IDFlag() cli.Flag {
+	return Text("id", "take IDs from `COLUMN` (default: id, IID, animal, taxa and the like)")
+}
