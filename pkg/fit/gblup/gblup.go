@@ -91,11 +91,15 @@ func (l *learner) Learn(t *fit.Training) (*fit.Estimates, error) {
 	for _, factor := range t.Random {
 		terms = append(terms, term{factor.Name, sameLevel(factor.Level)})
 	}
-	model := newModel(terms, t)
-	best, err := maximise(model, t.Report)
+	terms, err := estimable(terms, len(l.kinds), t)
 	if err != nil {
 		return nil, err
 	}
+	best, err := maximise(newModel(terms, t), t.Report)
+	if err != nil {
+		return nil, err
+	}
+	best.noteConfounding(terms, t.Report)
 	e := &fit.Estimates{Variances: best.variances(terms)}
 	e.Additive = predict(l.relationships.Matrices[grm.Additive], t.Individual, best.theta[0], best.py)
 	if len(l.kinds) > 1 {

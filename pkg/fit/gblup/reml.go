@@ -60,11 +60,7 @@ func (m *model) shares() []float64 {
 	variance := floats.Dot(m.y, m.y) / (n - float64(len(m.fixed)))
 	var shares []float64
 	for _, term := range m.terms {
-		trace := 0.0
-		for i := range m.y {
-			trace += term.k.At(i, i)
-		}
-		shares = append(shares, variance*n/max(trace, 1e-12))
+		shares = append(shares, variance/max(term.meanDiagonal(), 1e-12))
 	}
 	return append(shares, variance*n/floats.Sum(m.r))
 }
@@ -186,11 +182,15 @@ func componentNames(terms []term) (names []string) {
 	return append(names, fit.Residual)
 }
 
+// covariance is the sampling covariance of the variances that are above zero.
+func (s *solution) covariance() *mat.Dense {
+	return inverseOver(s.information, indices(len(s.theta), func(a int) bool { return s.theta[a] > 0 }))
+}
+
 // variances lists the components, then h2 and d2 as shares of their sum, with standard errors
 // from the inverse information. A variance at zero has none.
 func (s *solution) variances(terms []term) (list []fit.Variance) {
-	size := len(s.theta)
-	covariance := inverseOver(s.information, indices(size, func(a int) bool { return s.theta[a] > 0 }))
+	size, covariance := len(s.theta), s.covariance()
 	add := func(name string, estimate float64, gradient []float64) {
 		se, g := math.NaN(), mat.NewVecDense(size, gradient)
 		if estimate > 0 {
