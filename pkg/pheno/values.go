@@ -26,7 +26,7 @@ func Sets(records *frame.Frame) ([]Set, error) {
 	return sets, nil
 }
 
-// NoCode, as the only missing-value code, says that every number is a real value.
+// NoCode is the missing-value code that says that every number is a real value.
 const NoCode = "none"
 
 // WithoutCodes returns the records with every cell of the column that equals one of the codes missing.
