@@ -38,15 +38,23 @@ for another program. Several kinds, separated by commas, follow one another.`,
 
 func show(s *stage.Stage) error {
 	var kinds []table.Kind
-	if len(s.Operands) > 0 && slices.Contains(table.Kinds, table.Kind(s.Operands[0])) {
-		kinds, s.Operands = []table.Kind{table.Kind(s.Operands[0])}, s.Operands[1:]
+	if len(s.Operands) > 0 {
+		if kind, err := table.ParseKind(s.Operands[0]); err == nil {
+			kinds, s.Operands = []table.Kind{kind}, s.Operands[1:]
+		} else if stage.IsBareWord(s.Operands[0]) {
+			return stage.Misuse(err)
+		}
 	}
 	tables, err := pick(s, kinds)
 	if err != nil {
 		return err
 	}
 	if !s.Bool("describe") {
-		return s.Show(tables[0])
+		t, err := withhold(s, tables[0])
+		if err != nil {
+			return err
+		}
+		return s.Show(t)
 	}
 	if s.ToFile() {
 		return stage.Misusef("--describe prints to standard output; drop -o")
@@ -82,14 +90,20 @@ func selectTables(s *stage.Stage) error {
 	if err != nil {
 		return err
 	}
-	// Only Arrow can mark the QTL, so other formats get the markers alone.
-	hideQTL := s.ToFile() && kinds[0] == table.Genotypes && !table.KeepsRoles(s.String("output"))
-	for i := 0; i < len(tables) && (s.Bool("blind") || hideQTL); i++ {
-		if tables[i], err = tables[i].Blind(); err != nil {
+	for i, t := range tables {
+		if tables[i], err = withhold(s, t); err != nil {
 			return err
 		}
 	}
 	return s.Deliver(tables...)
+}
+
+// withhold applies --blind, and leaves the QTL out of files that would pass them off as markers.
+func withhold(s *stage.Stage, t *table.Table) (*table.Table, error) {
+	if s.Bool("blind") || t.Kind == table.Genotypes && s.ToFile() && !table.KeepsRoles(s.String("output")) {
+		return t.Blind()
+	}
+	return t, nil
 }
 
 // pick returns the input's tables of the given kinds or, for none, all of them.

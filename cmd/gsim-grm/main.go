@@ -26,8 +26,8 @@ markers; QTL are never used. Given matrices and no genotypes, it converts them.`
 			"gsim-grm geno.arrow --coding gcta -o herd.grm.bin",
 		},
 		Flags: []cli.Flag{
-			stage.List("kind", "the `MATRICES` to compute: additive, dominance or both (default: additive)"),
-			stage.Choice("coding", "`NAME` of the definition", grm.VanRaden, grm.Codings...),
+			stage.List("kind", "the `MATRICES` to compute: additive, dominance or additive,dominance (default: additive)"),
+			stage.Choice("coding", "use the definition `NAME`", grm.VanRaden, grm.Codings...),
 			stage.File("freq", "take allele frequencies from `FILE`, with the columns id, alt and freq, or from plink2 --freq"),
 		},
 		Makes: table.Relationships,
@@ -73,7 +73,7 @@ func chooseKinds(names []string) ([]grm.Kind, error) {
 	}
 	for _, name := range names {
 		if !slices.Contains(grm.Kinds, grm.Kind(name)) {
-			return nil, stage.Misusef("--kind takes additive, dominance or both, not %q; for other definitions see --coding", name)
+			return nil, stage.Misusef("--kind takes additive, dominance or additive,dominance, not %q; for other definitions see --coding", name)
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(grm.Kinds), func(kind grm.Kind) bool { return !slices.Contains(names, string(kind)) }), nil

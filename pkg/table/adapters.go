@@ -122,6 +122,9 @@ func readTextTable(in *input) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if f.Has(lociFrame(nil).Names()...) {
+		return nil, errors.New("gsim does not read genotypes back from a text table; write them as .arrow, .bed or .vcf")
+	}
 	t := &Table{Frame: f}
 	return t, t.identify(in)
 }

@@ -40,29 +40,32 @@ func (o *Output) Write(path string, t *Table) error {
 
 // Create starts a file.
 func (o *Output) Create(path string) (io.Writer, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.discarded {
-		return nil, os.ErrClosed
-	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
 	p := &pendingFile{path: path}
 	old, err := os.Stat(path)
 	if err == nil && !old.Mode().IsRegular() {
-		p.file, err = os.OpenFile(path, os.O_WRONLY, 0)
-	} else {
-		p.hidden = filepath.Join(filepath.Dir(path), ".gsim-"+rand.Text())
-		p.file, err = os.OpenFile(p.hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+		// Opening a named pipe waits for its reader, so it must not hold the lock that Discard needs.
+		if p.file, err = os.OpenFile(path, os.O_WRONLY, 0); err != nil {
+			return nil, plain(err)
+		}
 	}
-	if err != nil {
-		return nil, plain(err)
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.discarded {
+		return nil, os.ErrClosed
+	}
+	if p.file == nil {
+		p.hidden = filepath.Join(filepath.Dir(path), ".gsim-"+rand.Text())
+		if p.file, err = os.OpenFile(p.hidden, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+			return nil, plain(err)
+		}
+		if old != nil {
+			err = p.file.Chmod(old.Mode().Perm())
+		}
 	}
 	p.Writer, o.files = bufio.NewWriterSize(p.file, bufferSize), append(o.files, p)
-	if old != nil && p.hidden != "" {
-		err = p.file.Chmod(old.Mode().Perm())
-	}
 	return p, plain(err)
 }
 

@@ -23,7 +23,7 @@ func Gather(tables []*Table, report progress.Reporter) (Set, error) {
 		return nil, err
 	}
 	set := Set{}
-	for _, t := range tables {
+	for _, t := range withoutStaleMatrices(tables, report) {
 		old := set[t.Kind]
 		switch {
 		case old == nil:
@@ -33,7 +33,7 @@ func Gather(tables []*Table, report progress.Reporter) (Set, error) {
 				return nil, err
 			}
 		case (old.Source == StandardInput) == (t.Source == StandardInput):
-			return nil, fmt.Errorf("%s and %s both hold %s; give only one%s", old.Source, t.Source, t.Kind, mergeHints[t.Kind])
+			return nil, fmt.Errorf("%s and %s both hold %s; give only one", old.Source, t.Source, t.Kind)
 		default:
 			if t.Source == StandardInput {
 				t = old
@@ -45,10 +45,17 @@ func Gather(tables []*Table, report progress.Reporter) (Set, error) {
 	return set, CheckTrait(set.List())
 }
 
-var mergeHints = map[Kind]string{
-	Genotypes:  ", or merge them with gsim-pop convert",
-	Phenotypes: ", or merge them with gsim-pheno merge",
-	Scores:     ", or gather them with gsim-eval summary",
+// withoutStaleMatrices drops the pipe's relationships if a file takes the place of the genotypes that they came from.
+func withoutStaleMatrices(tables []*Table, report progress.Reporter) []*Table {
+	is := func(kind Kind, piped bool) func(*Table) bool {
+		return func(t *Table) bool { return t.Kind == kind && (t.Source == StandardInput) == piped }
+	}
+	has := func(kind Kind, piped bool) bool { return slices.ContainsFunc(tables, is(kind, piped)) }
+	if !has(Genotypes, true) || !has(Genotypes, false) || !has(Relationships, true) {
+		return tables
+	}
+	report.Notef("dropped the %s in the pipe, since a file replaces their %s", Relationships, Genotypes)
+	return slices.DeleteFunc(slices.Clone(tables), is(Relationships, true))
 }
 
 // CheckPopulation refuses tables of different simulated populations, whose IDs only look alike.

@@ -35,16 +35,22 @@ func reorder(app *cli.App, args []string) ([]string, error) {
 			flags, i = append(flags, "--"+name+"="+args[i+1]), i+1
 		}
 	}
-	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") {
+	if slices.Contains(flags, "--help") || slices.Contains(flags, "-h") || slices.Equal(operands, []string{"help"}) && IsBareWord("help") {
 		return append(command, "--help"), nil
 	}
-	if command == nil && len(operands) > 0 && looksLikeCommand(operands[0]) && len(app.Commands) > 0 {
-		return nil, Misusef("%q is neither a file nor a command; the commands are %s", operands[0], commandNames(app))
+	if command == nil && len(operands) > 0 && IsBareWord(operands[0]) && len(app.Commands) > 0 {
+		return nil, Misusef("%q is neither a file nor a command; the commands are %s", operands[0], commandNames(app.Commands))
 	}
 	for _, flag := range flags {
-		if name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "="); find(known, name) == nil {
-			return nil, Misusef("there is no flag --%s; see %s --help", name, strings.Join(append([]string{app.Name}, command...), " "))
+		name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "=")
+		if find(known, name) != nil {
+			continue
 		}
+		owners := slices.DeleteFunc(slices.Clone(app.Commands), func(sub *cli.Command) bool { return find(sub.Flags, name) == nil })
+		if command == nil && len(owners) > 0 {
+			return nil, Misusef("--%s needs a command; add one of: %s", name, commandNames(owners))
+		}
+		return nil, Misusef("there is no flag --%s; see %s --help", name, strings.Join(append([]string{app.Name}, command...), " "))
 	}
 	return slices.Concat(command, flags, []string{"--"}, operands), nil
 }
@@ -68,14 +74,16 @@ func takesValue(app *cli.App, name string) bool {
 	return flag != nil && flag.TakesValue()
 }
 
-func looksLikeCommand(arg string) bool {
+// IsBareWord says whether an operand is more likely a mistyped word than a path.
+func IsBareWord(arg string) bool {
 	_, err := os.Stat(arg)
-	return err != nil && arg != "-" && !strings.ContainsAny(arg, `./\`)
+	_, errPrefix := os.Stat(arg + ".bed") // the reader explains a PLINK prefix
+	return err != nil && errPrefix != nil && arg != "-" && !strings.ContainsAny(arg, `./\`)
 }
 
-func commandNames(app *cli.App) string {
+func commandNames(commands []*cli.Command) string {
 	var names []string
-	for _, sub := range app.Commands {
+	for _, sub := range commands {
 		names = append(names, sub.Name)
 	}
 	return strings.Join(names, ", ")

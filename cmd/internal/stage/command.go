@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -94,6 +95,7 @@ func run(root Command, output *table.Output) int {
 func (c Command) app(output *table.Output) *cli.App {
 	cli.VersionFlag = &cli.BoolFlag{Name: "version", Usage: "print the version", DisableDefaultText: true}
 	cli.VersionPrinter = func(*cli.Context) { fmt.Println(c.Name, Version()) }
+	tidyHelp()
 	root := c.command(c.Name, output)
 	app := &cli.App{
 		Name: c.Name, HelpName: c.Name, Usage: root.Usage, UsageText: root.UsageText, Description: root.Description, Version: Version(),
@@ -104,6 +106,13 @@ func (c Command) app(output *table.Output) *cli.App {
 		app.Commands = append(app.Commands, sub.command(c.Name+" "+sub.Name, output))
 	}
 	return app
+}
+
+// tidyHelp drops the parser's "[ --flag VALUE ]" after lists, and its claim that subcommands share the main command's flags.
+func tidyHelp() {
+	repeat, describe := regexp.MustCompile(` \[ --.*? \]`), cli.FlagStringer
+	cli.FlagStringer = func(flag cli.Flag) string { return repeat.ReplaceAllString(describe(flag), "") }
+	cli.AppHelpTemplate = strings.ReplaceAll(cli.AppHelpTemplate, "GLOBAL OPTIONS", "OPTIONS")
 }
 
 func (c Command) command(title string, output *table.Output) *cli.Command {

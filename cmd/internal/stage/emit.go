@@ -2,6 +2,7 @@ package stage
 
 import (
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -77,6 +78,9 @@ func (s *Stage) ToFile() bool { return s.String("output") != "" }
 func (s *Stage) ToTerminal() bool { return !s.ToFile() && isTerminal(os.Stdout) }
 
 func (s *Stage) writeFile(t *table.Table) error {
+	if err := table.CheckOutput(s.String("output"), t.Kind); err != nil {
+		return Misuse(err)
+	}
 	if err := s.Output.Write(s.String("output"), t); err != nil {
 		return err
 	}
@@ -87,8 +91,12 @@ func (s *Stage) writeFile(t *table.Table) error {
 func Print(write func(io.Writer) error) error {
 	widenPipe(os.Stdout)
 	w := bufio.NewWriterSize(os.Stdout, 1<<16)
-	if err := write(w); err != nil {
-		return err
+	err := write(w)
+	if err == nil {
+		err = w.Flush()
 	}
-	return w.Flush()
+	if failed, ok := errors.AsType[*os.PathError](err); ok && failed.Path == os.Stdout.Name() {
+		return fmt.Errorf("standard output: %w", failed.Err)
+	}
+	return err
 }

@@ -24,7 +24,7 @@ func (c Command) sharedFlags() []cli.Flag {
 	for _, kind := range c.Sides {
 		flags = append(flags, File(string(kind), "also write the "+string(kind)+" to `FILE`"))
 	}
-	seed, threads := generic("seed", "`N` that fixes every random draw", &seedValue{1}), Int("threads", "use `N` cores (default: all)", 0, 1, 4096)
+	seed, threads := generic("seed", "fix every random draw by the seed `N`", &seedValue{1}), Int("threads", "use `N` cores (default: all)", 0, 1, 4096)
 	label := generic("label", "attach `KEY=VALUE` to the tables from here on; may be repeated", labels{})
 	seed.Category, threads.Category, label.Category = sharedCategory, sharedCategory, sharedCategory
 	return append(flags, seed, threads, label,
@@ -65,12 +65,17 @@ func Float(name, usage string, value, lowest, highest float64) cli.Flag {
 var NoDefault = math.NaN()
 
 // Choice is a flag for one of a few words. An empty default means that there is none.
+// The words are listed after the usage, before any note in brackets.
 func Choice[Word ~string](name, usage string, value Word, words ...Word) cli.Flag {
 	c := &choice{value: string(value)}
 	for _, word := range words {
 		c.words = append(c.words, string(word))
 	}
-	return generic(name, usage+": "+strings.Join(c.words, ", "), c)
+	what, note, noted := strings.Cut(usage, " (")
+	if usage = what + ": " + strings.Join(c.words, ", "); noted {
+		usage += " (" + note
+	}
+	return generic(name, usage, c)
 }
 
 // number replaces the parser's own flags, which take 010 for 8 and NaN for a number.

@@ -38,10 +38,10 @@ func (s *Stage) checkPaths() error {
 		}
 		for _, file := range table.Fileset(path) {
 			same := func(other string) bool { return sameFile(file, other) }
-			if slices.ContainsFunc(inputs, same) || isStandardInput(file) {
+			if slices.ContainsFunc(inputs, same) || isRedirected(os.Stdin, file) {
 				return Misusef("%s is both an input and an output; write to another name", file)
 			}
-			if slices.ContainsFunc(outputs, same) {
+			if slices.ContainsFunc(outputs, same) || !s.ToFile() && isRedirected(os.Stdout, file) {
 				return Misusef("two tables would be written to %s; give each its own file", file)
 			}
 			outputs = append(outputs, file)
@@ -60,8 +60,9 @@ func sameFile(a, b string) bool {
 	return exists(a, b) || filepath.Base(a) == filepath.Base(b) && exists(filepath.Dir(a), filepath.Dir(b))
 }
 
-func isStandardInput(path string) bool {
+// isRedirected says whether the shell has tied a standard stream to the file.
+func isRedirected(stream *os.File, path string) bool {
 	x, errFile := os.Stat(path)
-	y, errInput := os.Stdin.Stat()
-	return errFile == nil && errInput == nil && x.Mode().IsRegular() && os.SameFile(x, y)
+	y, errStream := stream.Stat()
+	return errFile == nil && errStream == nil && x.Mode().IsRegular() && os.SameFile(x, y)
 }

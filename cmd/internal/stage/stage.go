@@ -27,6 +27,9 @@ type Stage struct {
 
 func newStage(ctx *cli.Context, command Command, title string, output *table.Output) (*Stage, error) {
 	s := &Stage{Context: ctx, Operands: ctx.Args().Slice(), Output: output, command: command, title: title}
+	if err := refuseEmptyValues(ctx); err != nil {
+		return nil, err
+	}
 	if !ctx.Bool("quiet") {
 		s.Report = reporter(ctx.App.Name)
 	}
@@ -39,6 +42,18 @@ func newStage(ctx *cli.Context, command Command, title string, output *table.Out
 		}
 	}
 	return s, s.checkPaths()
+}
+
+// refuseEmptyValues catches an unset shell variable or a stray comma, which would otherwise pass for the default.
+func refuseEmptyValues(ctx *cli.Context) error {
+	for _, flag := range ctx.Command.Flags {
+		name := flag.Names()[0]
+		_, isText := flag.(*cli.StringFlag)
+		if ctx.IsSet(name) && (isText && ctx.String(name) == "" || slices.Contains(ctx.StringSlice(name), "")) {
+			return Misusef("--%s has an empty value; fill it in or remove it", name)
+		}
+	}
+	return nil
 }
 
 // Seed is the value of --seed.
@@ -141,8 +156,11 @@ var makers = map[table.Kind]string{
 // Lacks is the error for inputs without a table of the kind.
 func (s *Stage) Lacks(kind table.Kind, tables []*table.Table) error {
 	var found []string
-	for _, t := range tables {
-		found = append(found, fmt.Sprintf("%s in %s", t.Kind, t.Source))
+	for i, t := range tables {
+		found = append(found, string(t.Kind))
+		if i+1 == len(tables) || tables[i+1].Source != t.Source {
+			found[i] += " in " + t.Source
+		}
 	}
 	maker, known := makers[kind]
 	if !known {

@@ -1,0 +1,5 @@
+//go:build race
+
+package blackbox
+
+func init() { buildFlags = append(buildFlags, "-race") }
