@@ -4,6 +4,9 @@ linters:
   enable: [copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nilerr, revive, unconvert, unparam, usetesting, wastedassign]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # avo programs read like assembly only with its dot imports.
+      - {path: _generate/, text: dot imports}
   settings:
     misspell:
       ignore-rules: [hets]
