@@ -3,6 +3,8 @@ package geno
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/gsim/gsim/pkg/internal/memory"
 )
 
 // Bits is a bitmap: item i is bit i%64 of word i/64. Bits past the last item are zero.
@@ -40,7 +42,7 @@ func (b Bits) Load(bytes []byte, n int) Bits {
 // NewBits allocates rows bitmaps of n items each, in one piece.
 func NewBits(rows, n int) []Bits {
 	words := Words(n)
-	all, out := make(Bits, rows*words), make([]Bits, rows)
+	all, out := Bits(memory.Large[uint64](rows*words)), make([]Bits, rows)
 	for r := range out {
 		out[r] = all[r*words : (r+1)*words : (r+1)*words]
 	}

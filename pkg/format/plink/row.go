@@ -31,10 +31,9 @@ func padding(row []byte, n int) byte { return row[len(row)-1] >> (2 * ((n-1)%4 +
 // decodeRows decodes whole rows. Without heterozygotes there is no phase to be unsure of.
 func decodeRows(rows []byte, n int) (calls []geno.Calls, phased bool) {
 	width := rowBytes(n)
-	calls = make([]geno.Calls, len(rows)/width)
+	calls = geno.NewCalls(len(rows)/width, n)
 	var anyHet atomic.Bool
 	parallel.Ranges(len(calls), 1+(128<<10)/width, func(from, to int) {
-		copy(calls[from:], geno.NewCalls(to-from, n))
 		scratch := make(geno.Bits, geno.Words(n))
 		for j := from; j < to; j++ {
 			if decodeRow(&calls[j], rows[j*width:(j+1)*width], n, scratch) && !anyHet.Load() {

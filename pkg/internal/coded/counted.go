@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/gsim/gsim/pkg/geno"
+	"github.com/gsim/gsim/pkg/internal/memory"
 	"github.com/gsim/gsim/pkg/internal/parallel"
 	"github.com/gsim/gsim/pkg/internal/simd"
 	"github.com/gsim/gsim/pkg/progress"
@@ -19,6 +20,11 @@ func (t Triangle) addCounted(scale float64, columns []Column, n int, task progre
 	const budget = 64 << 20 // bytes of repacked genotypes
 	size := min(max(budget*4/n, 1<<13), 1<<16) &^ 63
 	blocks := make([][]simd.AlleleWord, (t.To+simd.Block-1)/simd.Block)
+	words := geno.Words(min(size, len(columns)))
+	all := memory.Large[simd.AlleleWord](len(blocks) * words)
+	for b := range blocks {
+		blocks[b] = all[b*words:]
+	}
 	for len(columns) > 0 {
 		chunk := columns[:min(size, len(columns))]
 		columns = columns[len(chunk):]
@@ -42,9 +48,6 @@ func offsets(columns []Column, n int) []float64 {
 func packAlleles(blocks [][]simd.AlleleWord, columns []Column) {
 	words := geno.Words(len(columns))
 	for b := range blocks {
-		if cap(blocks[b]) < words {
-			blocks[b] = make([]simd.AlleleWord, words)
-		}
 		blocks[b] = blocks[b][:words]
 	}
 	parallel.Ranges(words, 4, func(from, to int) {

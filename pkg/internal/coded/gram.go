@@ -3,6 +3,7 @@ package coded
 import (
 	"math"
 
+	"github.com/gsim/gsim/pkg/internal/memory"
 	"github.com/gsim/gsim/pkg/progress"
 )
 
@@ -14,7 +15,7 @@ type Triangle struct {
 
 // NewTriangle allocates rows from to to-1.
 func NewTriangle(from, to int) Triangle {
-	return Triangle{from, to, make([]float32, entries(to)-entries(from))}
+	return Triangle{from, to, memory.Large[float32](entries(to) - entries(from))}
 }
 
 func entries(rows int) int { return rows * (rows + 1) / 2 }

@@ -6,6 +6,7 @@
 package linalg
 
 import (
+	"github.com/gsim/gsim/pkg/internal/memory"
 	"github.com/gsim/gsim/pkg/internal/parallel"
 	"github.com/gsim/gsim/pkg/internal/simd"
 )
@@ -38,12 +39,17 @@ func NewSymmetric(n int) *Matrix { return allocate(n, n, symmetric) }
 
 func allocate(rows, cols int, s shape) *Matrix {
 	m := &Matrix{rows: rows, cols: cols, shape: s, panels: make([][]simd.TileRow, tiles(cols))}
+	count := tiles(rows) * tiles(cols)
+	if s == symmetric {
+		count = (count + tiles(cols)) / 2
+	}
+	all := memory.Large[simd.TileRow](count * side)
 	for p := range m.panels {
-		height := tiles(rows)
+		height := tiles(rows) * side
 		if s == symmetric {
-			height = p + 1
+			height = (p + 1) * side
 		}
-		m.panels[p] = make([]simd.TileRow, height*side)
+		m.panels[p], all = all[:height:height], all[height:]
 	}
 	return m
 }
