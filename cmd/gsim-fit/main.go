@@ -6,7 +6,7 @@ import (
 )
 
 // methods lists every method that gsim-fit offers.
-var methods = []method{gblupMethod, gblupDMethod}
+var methods = []method{gblupMethod, gblupDMethod, bayesBMethod, bayesRMethod, bayesRDMethod}
 
 func main() {
 	root := stage.Command{

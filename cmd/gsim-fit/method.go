@@ -85,6 +85,7 @@ func tablesOf(result *fit.Result, meta table.Meta) (tables []*table.Table) {
 		}
 	}
 	add(table.Predictions, result.Predictions)
+	add(table.Effects, result.Effects)
 	add(table.Variances, result.Variances)
 	return tables
 }

@@ -22,6 +22,15 @@ job <- switch(args[1],
   reml_d = {
     k <- relationships()
     function() gaston::lmm.aireml(y, K = k, verbose = FALSE)
+  },
+  bayesb = {
+    x <- scale(x, scale = FALSE)
+    rm(bed)
+    iterations <- as.integer(args[4])
+    function() {
+      BGLR::BGLR(y, response_type = args[5], ETA = list(list(X = x, model = "BayesB")),
+                 nIter = iterations, burnIn = iterations %/% 6, verbose = FALSE, saveAt = "bglr-")
+    }
   }
 )
 cat(sprintf("%.3f\n", system.time(job())[["elapsed"]]))

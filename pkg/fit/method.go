@@ -74,12 +74,16 @@ type Estimates struct {
 	Additive, Dominance, Total []float64
 	Reliability                []float64 // of Additive
 	Variances                  []Variance
+	Effects                    *Effects
+	Probit                     *Probit
 }
 
 // Variance is an estimated variance component, or a ratio of them.
 type Variance struct {
 	Component    string
 	Estimate, SE float64
+	// ESS and RHat say how well a sampler mixed. They are 0 for other methods.
+	ESS, RHat float64
 }
 
 // The components that have the same meaning in every method.

@@ -13,6 +13,7 @@ type Result struct {
 	Analysis    Analysis
 	Predictions *frame.Frame
 	Variances   *frame.Frame
+	Effects     *frame.Frame
 }
 
 // RecordsError is a fault in the records, or in what was asked of them.
@@ -65,7 +66,7 @@ func (st *study) fitWhole(learner Learner, result *Result) error {
 		return err
 	}
 	result.Predictions = st.predictions(estimates, design, st.test)
-	result.Variances = st.variances(estimates)
+	result.Variances, result.Effects = st.variances(estimates), st.effects(estimates.Effects)
 	st.noteVariances(len(st.train), estimates)
 	return nil
 }

@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -45,6 +46,9 @@ func (st *study) predictions(e *Estimates, d design, test []int) *frame.Frame {
 		frame.Reals(pheno.Y, st.meanByIndividual(st.y, rows)),
 		frame.Reals(YAdjusted, st.meanByIndividual(d.adjust(st.y), rows)),
 	)
+	if e.Probit != nil {
+		table = table.With(st.probabilities(e.Probit, e.total(), d, rows)...)
+	}
 	return table.Take(geno.OrderOfNames(st.ids))
 }
 
@@ -87,11 +91,18 @@ func (s Settings) variances(e *Estimates) *frame.Frame {
 	if e.Variances == nil {
 		return nil
 	}
-	return frame.New(
+	table := frame.New(
 		s.nameColumn(len(e.Variances)),
 		frame.Texts("component", frame.Map(e.Variances, func(v Variance) string { return v.Component })),
 		frame.Reals("estimate", frame.Map(e.Variances, func(v Variance) float64 { return v.Estimate })),
 		frame.Reals("se", frame.Map(e.Variances, func(v Variance) float64 { return v.SE })),
+	)
+	if !slices.ContainsFunc(e.Variances, func(v Variance) bool { return v.ESS > 0 }) {
+		return table
+	}
+	return table.With(
+		frame.Reals("ess", frame.Map(e.Variances, func(v Variance) float64 { return cmp.Or(v.ESS, math.NaN()) })),
+		frame.Reals("rhat", frame.Map(e.Variances, func(v Variance) float64 { return cmp.Or(v.RHat, math.NaN()) })),
 	)
 }
 

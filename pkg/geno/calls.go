@@ -142,5 +142,8 @@ func (t Tally) Freq() float64 {
 	return float64(t[1]+2*t[2]) / float64(max(1, 2*t.Called()))
 }
 
+// Heterozygosity is the share of heterozygotes among the calls, and 0 without calls.
+func (t Tally) Heterozygosity() float64 { return float64(t[1]) / float64(max(1, t.Called())) }
+
 // Polymorphic says whether both alleles occur.
 func (t Tally) Polymorphic() bool { return t[1] > 0 || t[0] > 0 && t[2] > 0 }

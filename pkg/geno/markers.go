@@ -1,6 +1,9 @@
 package geno
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // Markers is genotypes without their QTL, in genome order. Only Matrix.Markers makes
 // one, so code that takes Markers cannot see a QTL or depend on the order of a file's rows.
@@ -24,6 +27,26 @@ func (m *Markers) Loci() []Locus { return m.matrix.Loci }
 
 // Calls holds one row per marker.
 func (m *Markers) Calls() []Calls { return m.matrix.Calls }
+
+// Tallies counts each marker's states among the given samples, which are distinct.
+func (m *Markers) Tallies(samples []int) []Tally {
+	chosen := make(Bits, Words(m.N()))
+	for _, i := range samples {
+		chosen.Set(i)
+	}
+	tallies := make([]Tally, len(m.Calls()))
+	for j := range tallies {
+		t := &tallies[j]
+		for w, mask := range chosen {
+			low, high := m.Calls()[j].StateBits(w)
+			t[1] += bits.OnesCount64(mask & low &^ high)
+			t[2] += bits.OnesCount64(mask & high &^ low)
+			t[Missing] += bits.OnesCount64(mask & low & high)
+		}
+		t[0] = len(samples) - t[1] - t[2] - t[Missing]
+	}
+	return tallies
+}
 
 // SelectSamples returns the given samples, in the given order.
 func (m *Markers) SelectSamples(samples []int) *Markers {

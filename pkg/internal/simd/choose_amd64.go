@@ -16,6 +16,9 @@ func accelerated() (sets []kernels) {
 			tabulate:   [2]tabulator{tabulate3AVX512, tabulate4AVX512},
 			lookup:     lookupAVX512,
 			mulTile:    mulTileAVX512,
+			add:        addAVX512,
+			dots:       dotsAVX512,
+			addDot:     addDotAVX512,
 		})
 	}
 	return append(sets, kernels{
@@ -24,5 +27,8 @@ func accelerated() (sets []kernels) {
 		tabulate:   [2]tabulator{tabulate3AVX2, tabulate4AVX2},
 		lookup:     lookupAVX2,
 		mulTile:    mulTileAVX2,
+		add:        addAVX2,
+		dots:       dotsAVX2,
+		addDot:     addDotAVX2,
 	})
 }

@@ -23,6 +23,15 @@ func lookupAVX2(sums []Strip, tables *Tables, index []uint8, stride int)
 func mulTileAVX2(c *Tile, a []TileRow, b []TileRow, alpha float64)
 
 //go:noescape
+func addAVX2(x []Floats, marker []Slab, values *Values)
+
+//go:noescape
+func dotsAVX2(x []Floats, marker []Slab, values *[2]Values) (first float32, second float32)
+
+//go:noescape
+func addDotAVX2(x []Floats, marker []Slab, values *Values, next []Slab, nextValues *Values) float32
+
+//go:noescape
 func tabulate3AVX512(tables *Tables, values [][4]float32, calls []uint32)
 
 //go:noescape
@@ -33,3 +42,12 @@ func lookupAVX512(sums []Strip, tables *Tables, index []uint8, stride int)
 
 //go:noescape
 func mulTileAVX512(c *Tile, a []TileRow, b []TileRow, alpha float64)
+
+//go:noescape
+func addAVX512(x []Floats, marker []Slab, values *Values)
+
+//go:noescape
+func dotsAVX512(x []Floats, marker []Slab, values *[2]Values) (first float32, second float32)
+
+//go:noescape
+func addDotAVX512(x []Floats, marker []Slab, values *Values, next []Slab, nextValues *Values) float32

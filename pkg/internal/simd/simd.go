@@ -14,6 +14,9 @@ type kernels struct {
 	tabulate   [2]tabulator // for 3 and 4 states
 	lookup     func(sums []Strip, tables *Tables, index []uint8, stride int)
 	mulTile    func(c *Tile, a, b []TileRow, alpha float64)
+	add        func(x []Floats, marker []Slab, values *Values)
+	dots       func(x []Floats, marker []Slab, values *[2]Values) (first, second float32)
+	addDot     func(x []Floats, marker []Slab, values *Values, next []Slab, nextValues *Values) float32
 }
 
 var plain = kernels{
@@ -22,6 +25,9 @@ var plain = kernels{
 	tabulate:   [2]tabulator{tabulateGo(3), tabulateGo(4)},
 	lookup:     lookupGo,
 	mulTile:    mulTileGo,
+	add:        addGo,
+	dots:       dotsGo,
+	addDot:     addDotGo,
 }
 
 // available lists what this CPU can run, fastest first.

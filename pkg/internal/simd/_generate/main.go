@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -40,6 +41,9 @@ func main() {
 		set.tabulate(4, shifts)
 		set.lookup()
 		set.mulTile()
+		set.addMarker()
+		set.dots()
+		set.addDot()
 	}
 	build.Generate()
 }
@@ -113,9 +117,9 @@ func repeat(label string, count operand.Op, body func()) {
 
 func times(n int) operand.Op { return operand.U32(uint32(n)) }
 
-// argument is the address of a scalar parameter.
-func argument(name string) operand.Mem {
-	scalar, err := build.Param(name).Resolve()
+// address is where a scalar argument or result lies.
+func address(of gotypes.Component) operand.Mem {
+	scalar, err := of.Resolve()
 	if err != nil {
 		log.Fatal(err)
 	}

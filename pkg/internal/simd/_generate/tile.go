@@ -35,7 +35,7 @@ func (set isa) mulTile() {
 				advance(right, rowBytes)
 			})
 			alpha := set.vec()
-			VBROADCASTSD(argument("alpha"), alpha)
+			VBROADCASTSD(address(Param("alpha")), alpha)
 			for i := range height {
 				for v := range width {
 					VFMADD213PD(patch.Offset(i*rowBytes+v*set.bytes), alpha, sums[i*width+v])

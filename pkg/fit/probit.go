@@ -1,0 +1,60 @@
+package fit
+
+import (
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/gsim/gsim/pkg/frame"
+)
+
+// Probit is what a threshold model needs to turn genetic values into class probabilities.
+type Probit struct {
+	Fixed      []float64 // the coefficients of Training.Fixed
+	Thresholds []float64 // between the classes
+	// PEV is the variance, for each individual, of what its liability has besides the prediction and the unit residual.
+	PEV []float64
+}
+
+// probabilities returns a column for each class. An individual whose fixed effects are not known gets the training mean.
+func (st *study) probabilities(p *Probit, total []float64, d design, rows []int) []frame.Column {
+	fixed := make([]float64, len(st.y))
+	for k, column := range d.basis {
+		floats.AddScaled(fixed, p.Fixed[k], column)
+	}
+	means := st.meanByIndividual(fixed, rows)
+	for i := range means {
+		if math.IsNaN(means[i]) {
+			means[i] = p.Fixed[0] / math.Sqrt(float64(len(d.train)))
+		}
+	}
+	floats.Add(means, total)
+	return classColumns(st.classNames(), p.Thresholds, means, p.PEV)
+}
+
+func (st *study) classNames() []string {
+	return frame.Map(st.classes, func(class float64) string {
+		if st.Classes != nil {
+			return st.Classes[int(class)-1]
+		}
+		return strconv.FormatFloat(class, 'g', -1, 64)
+	})
+}
+
+// classColumns integrates a normal liability between the thresholds.
+func classColumns(names []string, thresholds, means, pev []float64) []frame.Column {
+	bounds := slices.Concat([]float64{math.Inf(-1)}, thresholds, []float64{math.Inf(1)})
+	columns := make([]frame.Column, len(names))
+	for k, name := range names {
+		shares := make([]float64, len(means))
+		for i, mean := range means {
+			liability := distuv.Normal{Mu: mean, Sigma: math.Sqrt(1 + pev[i])}
+			shares[i] = liability.CDF(bounds[k+1]) - liability.CDF(bounds[k])
+		}
+		columns[k] = frame.Reals(ProbabilityPrefix+name, shares)
+	}
+	return columns
+}
