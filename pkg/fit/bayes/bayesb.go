@@ -2,7 +2,6 @@ package bayes
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -34,6 +33,7 @@ type bayesB struct {
 	scaleRate    float64
 	draws        *drawQueue
 	plans        []plan
+	overlap      []float32 // x'x of each marker and the one before it
 }
 
 func (b BayesB) start(c *chain) sampler {
@@ -43,7 +43,13 @@ func (b BayesB) start(c *chain) sampler {
 	}
 	s.scale = (priorDF + 2) * priorR2 * c.traitVariance / c.meanSquare() / s.share
 	s.scaleRate = (scaleShape - 1) / s.scale
-	s.draws = newDrawQueue(c.key.With("markers").Rand())
+	s.overlap = make([]float32, len(c.markers))
+	before := newVector(c.n)
+	for j := 1; j < len(c.markers); j++ {
+		clear(before)
+		s.overlap[j] = simd.AddDot(before, c.records.marker(j-1), &c.markers[j-1].codes[alleles], 1, c.records.marker(j), &c.markers[j].codes[alleles])
+	}
+	s.draws = newDrawQueue(c.key.With("markers").Source())
 	return s
 }
 
@@ -51,36 +57,45 @@ func (s *bayesB) stop() { s.draws.stop() }
 
 // plan is all of a marker's update that does not depend on the residual. Given r = x'(residual + x·a),
 // the marker is in the model if r² > bar, and then a = gain·r + noise.
-type plan struct{ bar, gain, noise, precision float32 }
+type plan struct{ bar, gain, noise, precision, overlap float32 }
 
 // sweep integrates a out when it draws an indicator, and leaves markers that are out of the model
 // out of S's update. Both make it mix faster than BGLR's, with the same posterior.
 func (s *bayesB) sweep() {
 	var included, precisions float64
-	var change simd.Values
-	last := s.records.marker(0)
+	var lag [2]float32 // the changes of the last marker, and of the one before it
 	for first := 0; first < len(s.markers); {
 		plans := s.plan(first)
-		for k := range plans {
-			j, p := first+k, &plans[k]
-			m, states, old := &s.markers[j], s.records.marker(j), s.effects[j].a
-			r := simd.AddDot(s.residual, last, &change, states, &m.codes[count]) + m.xx*old
-			// 1 or 0 from the sign bit, since a branch on it would be a coin toss.
-			in := float32(math.Float32bits(p.bar-r*r) >> 31)
-			a := in * (p.gain*r + p.noise)
-			for state := range 3 {
-				change[state] = (old - a) * m.codes[count][state]
-			}
-			s.effects[j].a, last = a, states
-			included, precisions = included+float64(in), precisions+float64(in*p.precision)
+		s.follow(plans, first, &lag)
+		for k, e := range s.effects[first:][:len(plans)] {
+			in := nonZero(e.a)
+			included, precisions = included+float64(in), precisions+float64(in*plans[k].precision)
 		}
 		first += len(plans)
 	}
-	simd.Add(s.residual, last, &change)
+	for k, change := range lag {
+		j := max(len(s.markers)-1-k, 0)
+		simd.Add(s.residual, s.records.marker(j), new(s.markers[j].values(effect{a: change})))
+	}
 
 	s.scale = gamma(s.random, scaleShape+included*priorDF/2) / (s.scaleRate + precisions/2)
 	if !s.fixedShare {
 		s.share = distuv.Beta{Alpha: included + sharePseudo, Beta: float64(len(s.markers)) - included + sharePseudo, Src: s.random}.Rand()
+	}
+}
+
+// follow draws the effects of the markers from first on. The residual lags one marker behind, so that a
+// pass over it never waits for the draw before. The overlap of neighbouring markers makes up for the lag exactly.
+func (s *bayesB) follow(plans []plan, first int, lag *[2]float32) {
+	for k := range plans {
+		j, p := first+k, &plans[k]
+		m, e, behind := &s.markers[j], &s.effects[j], max(j-2, 0)
+		r := simd.AddDot(s.residual, s.records.marker(behind), &s.markers[behind].codes[alleles], lag[1], s.records.marker(j), &m.codes[alleles])
+		r += m.xx*e.a + p.overlap*lag[0]
+		// A mask from the sign bit, since a branch on it would be a coin toss.
+		in := uint32(int32(math.Float32bits(p.bar-r*r)) >> 31)
+		a := math.Float32frombits(in & math.Float32bits(p.gain*r+p.noise))
+		lag[1], lag[0], e.a = lag[0], e.a-a, a
 	}
 }
 
@@ -91,65 +106,12 @@ func (s *bayesB) plan(first int) []plan {
 	odds, variance, scale := float32(square(s.share/(1-s.share))), float32(s.variance), float32(s.scale)
 	for k := range draws {
 		d, a := &draws[k], effects[k].a
-		precision := (d.chiSquared5 + float32(nonZero(a))*d.chiSquared1) / (scale + a*a)
+		precision := (d.chiSquared5 + nonZero(a)*d.sixthDegree) / (scale + a*a)
 		c := markers[k].xx + variance*precision
 		gain := 1 / c
 		// The log-odds of being in is log(π/(1-π)) + (r²/(cσ²) - log(cv/σ²)) / 2, to compare with a logistic draw.
-		bar := c * variance * float32(math.Log(float64(c*d.squaredOdds/(odds*variance*precision))))
-		plans[k] = plan{bar, gain, d.normal * float32(math.Sqrt(float64(variance*gain))), precision}
+		bar := c * variance * float32(fastLog(float64(c*d.squaredOdds/(odds*variance*precision))))
+		plans[k] = plan{bar, gain, d.normal * float32(math.Sqrt(float64(variance*gain))), precision, s.overlap[first+k]}
 	}
 	return plans
 }
-
-// draw is the random numbers of one marker's update.
-type draw struct {
-	chiSquared5, chiSquared1, normal float32
-	squaredOdds                      float32 // (u/(1-u))² of a uniform u
-}
-
-const drawBatch = 4096
-
-// drawQueue makes draws ahead of their use, on another core if there is one.
-type drawQueue struct {
-	full, empty    chan []draw
-	current, ready []draw
-}
-
-func newDrawQueue(random *rand.Rand) *drawQueue {
-	const batches = 8
-	q := &drawQueue{full: make(chan []draw, batches), empty: make(chan []draw, batches)}
-	for range batches {
-		q.empty <- make([]draw, drawBatch)
-	}
-	go func() {
-		for batch := range q.empty {
-			for k := range batch {
-				u := (float64(random.Uint32()) + 0.5) / (1 << 32)
-				batch[k] = draw{
-					chiSquared5: float32(2*(random.ExpFloat64()+random.ExpFloat64()) + square(random.NormFloat64())),
-					chiSquared1: float32(square(random.NormFloat64())),
-					normal:      float32(random.NormFloat64()),
-					squaredOdds: float32(square(u / (1 - u))),
-				}
-			}
-			q.full <- batch
-		}
-	}()
-	return q
-}
-
-// take returns between 1 and limit draws, which are valid until the next call.
-func (q *drawQueue) take(limit int) []draw {
-	if len(q.ready) == 0 {
-		if q.current != nil {
-			q.empty <- q.current
-		}
-		q.current = <-q.full
-		q.ready = q.current
-	}
-	taken := q.ready[:min(limit, len(q.ready))]
-	q.ready = q.ready[len(taken):]
-	return taken
-}
-
-func (q *drawQueue) stop() { close(q.empty) }

@@ -41,7 +41,7 @@ type class struct {
 
 var classes = [...]class{
 	{},
-	{polygenic, 1e-4, 2000},
+	{polygenic, 2e-4, 1000},
 	{qtl, 5e-4, 100},
 	{qtl, 4e-3, 15},
 	{qtl, 3e-2, 3},
@@ -59,6 +59,8 @@ type bayesR struct {
 	size   [classCount]float64
 	scales [groups]scales
 	priors [classCount]normalPrior // follow from the above
+	// entry bounds the probability that a marker enters the model, by how well it could fit at best.
+	entry [12 * stepsPerFit]float64
 	// members lists the markers of each class but 0 after a sweep.
 	members [classCount][]int32
 	change  simd.Values
@@ -95,37 +97,58 @@ func (s *bayesR) sweep() {
 
 // drawMarkers draws each marker's class with its effects integrated out, and then the effects.
 func (s *bayesR) drawMarkers() {
-	total := 0.0
-	for k := 1; k < classCount; k++ {
-		scales := s.scales[classes[k].group]
-		sdA, sdD := s.size[k]*scales.additive, s.size[k]*scales.dominance
-		s.priors[k] = normalPrior{sdA, sdD, scales.direction}
-		s.members[k], total = s.members[k][:0], total+s.odds[k]
-	}
-	logOdds := math.Log(total)
+	s.settlePriors()
+	steps := float32(stepsPerFit / s.variance)
 	for j := range s.markers {
-		l, surprise := s.likelihood(j), s.random.ExpFloat64()
-		// No class fits better than the best effects do, and for most markers even those are not enough.
-		if s.class[j] == 0 && surprise < -logOdds-l.bestFit() {
+		m := &s.markers[j]
+		x, h := simd.Dots(s.residual, s.records.marker(j), &m.codes)
+		uniform := float64(int64(s.source.Uint64()>>11)) / (1 << 53)
+		// Most markers are out of the model, and a bound shows that they stay out.
+		if step := uint(steps * m.bestFit(x, h)); s.class[j] == 0 && step < uint(len(s.entry)) && uniform > s.entry[step] {
 			continue
 		}
-		k := s.drawClass(l, math.Exp(-surprise))
+		l := s.likelihoodOf(j, x, h)
+		k := s.drawClass(&l, uniform)
 		if k != 0 {
 			s.members[k] = append(s.members[k], int32(j))
 		}
-		s.place(j, k, l)
+		s.place(j, k, &l)
+	}
+}
+
+// stepsPerFit is the resolution of the bounds in entry.
+const stepsPerFit = 4
+
+// settlePriors derives from the scales what a sweep needs.
+func (s *bayesR) settlePriors() {
+	for k := 1; k < classCount; k++ {
+		scales := s.scales[classes[k].group]
+		s.priors[k] = normalPrior{s.size[k] * scales.additive, s.size[k] * scales.dominance, scales.direction}
+		s.members[k] = s.members[k][:0]
+	}
+	for step := range s.entry {
+		odds := 0.0
+		for k := 1; k < classCount; k++ {
+			odds += s.odds[k] * s.priors[k].mostEvidence(float64(step+1)/stepsPerFit, float64(s.n)/s.variance)
+		}
+		s.entry[step] = odds / (1 + odds)
 	}
 }
 
 // drawClass turns a uniform draw into a class, with class 0 at the top of its range.
-func (s *bayesR) drawClass(l likelihood, uniform float64) int {
-	var weights [classCount]float64
-	// Weights are relative to the best fit, so that none overflows.
-	best := l.bestFit()
-	weights[0] = math.Exp(-best)
-	total := weights[0]
+func (s *bayesR) drawClass(l *likelihood, uniform float64) int {
+	var exponents, weights [classCount]float64
+	largest := 0.0
+	weights[0] = 1
 	for k := 1; k < classCount; k++ {
-		weights[k] = s.odds[k] * s.priors[k].evidence(l, best)
+		exponent, inverse := s.priors[k].fit(l)
+		if exponents[k], weights[k] = exponent, s.odds[k]*math.Sqrt(inverse); exponent > largest+500 {
+			largest = exponent // or else a weight could overflow
+		}
+	}
+	total := 0.0
+	for k := range weights {
+		weights[k] *= fastExp(exponents[k] - largest)
 		total += weights[k]
 	}
 	k, left := classCount-1, uniform*total
@@ -136,7 +159,7 @@ func (s *bayesR) drawClass(l likelihood, uniform float64) int {
 }
 
 // place puts a marker in a class, and draws its effects.
-func (s *bayesR) place(j, k int, l likelihood) {
+func (s *bayesR) place(j, k int, l *likelihood) {
 	var drawn effect
 	if k != 0 {
 		drawn = s.priors[k].draw(l, s.random)
@@ -155,8 +178,13 @@ func (s *bayesR) setEffect(j int, e effect) {
 
 // likelihood returns what the records say of a marker's effects, given all others.
 func (c *chain) likelihood(j int) likelihood {
+	x, h := simd.Dots(c.residual, c.records.marker(j), &c.markers[j].codes)
+	return c.likelihoodOf(j, x, h)
+}
+
+// likelihoodOf takes the residual's products with the marker's codes.
+func (c *chain) likelihoodOf(j int, x, h float32) likelihood {
 	m, e, precision := &c.markers[j], c.effects[j], 1/c.variance
-	x, h := simd.Dots(c.residual, c.records.marker(j), &m.codes)
 	l := likelihood{x: precision * float64(x+m.xx*e.a+m.xh*e.d), xx: precision * float64(m.xx)}
 	if c.dominance {
 		l.h, l.xh, l.hh = precision*float64(h+m.xh*e.a+m.hh*e.d), precision*float64(m.xh), precision*float64(m.hh)
@@ -176,7 +204,7 @@ func (s *bayesR) hop() {
 	s.random.Shuffle(len(movers), func(a, b int) { movers[a], movers[b] = movers[b], movers[a] })
 	for _, mover := range movers {
 		j, k := int(mover), int(s.class[mover])
-		s.place(j, 0, likelihood{})
+		s.place(j, 0, nil)
 		first := j - s.random.IntN(window)
 		chosen, best := j, math.Inf(-1)
 		var found likelihood
@@ -186,11 +214,11 @@ func (s *bayesR) hop() {
 			}
 			// The largest log-weight plus Gumbel noise is a draw in proportion to the weights.
 			l := s.likelihood(other)
-			if score := s.priors[k].logEvidence(l) - math.Log(s.random.ExpFloat64()); score > best {
+			if score := s.priors[k].logEvidence(&l) - fastLog(s.random.ExpFloat64()); score > best {
 				chosen, best, found = other, score, l
 			}
 		}
-		s.place(chosen, k, found)
+		s.place(chosen, k, &found)
 		for m, member := range s.members[k] {
 			if member == mover {
 				s.members[k][m] = int32(chosen)

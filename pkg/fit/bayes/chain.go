@@ -24,8 +24,9 @@ const (
 type chain struct {
 	*data
 	key      rng.Key
-	random   *rand.Rand
-	y        []float64 // the trait, or the liabilities
+	source   *rand.PCG
+	random   *rand.Rand // draws from source
+	y        []float64  // the trait, or the liabilities
 	fixed    []float64
 	effects  []effect
 	residual vector
@@ -38,9 +39,10 @@ type chain struct {
 
 func newChain(d *data, key rng.Key) *chain {
 	c := &chain{
-		data: d, key: key, random: key.Rand(), y: d.y, fixed: make([]float64, len(d.Fixed)),
+		data: d, key: key, source: key.Source(), y: d.y, fixed: make([]float64, len(d.Fixed)),
 		effects: make([]effect, len(d.markers)), residual: newVector(d.n), variance: 1 - priorR2,
 	}
+	c.random = rand.New(c.source)
 	if d.Classes > 0 {
 		c.startThresholds()
 	}

@@ -38,13 +38,15 @@ type data struct {
 type marker struct {
 	codes      [2]simd.Values
 	xx, xh, hh float32 // sums of squares and products
-	freq       float32
-	locus      int32
+	// slope regresses h on x. Each weight is half the inverse sum of squares, of x and of what it leaves of h.
+	slope, xWeight, hWeight float32
+	freq                    float32
+	locus                   int32
 }
 
 // marker.codes has these indices.
 const (
-	count = iota
+	alleles = iota
 	heterozygosity
 )
 
@@ -57,7 +59,7 @@ func newData(all *geno.Markers, t *fit.Training, dominance bool) (*data, error) 
 	heterozygotes := 0
 	d.tallies = all.Tallies(t.Individual)
 	for j, tally := range d.tallies {
-		if m := newMarker(tally, j); m.xx > 0 {
+		if m := newMarker(tally, j, dominance); m.xx > 0 {
 			d.markers, calls = append(d.markers, m), append(calls, all.Calls()[j])
 			heterozygotes += tally[1]
 		}
@@ -89,18 +91,29 @@ func untrained(ids []string, trained []int) []int {
 	return slices.DeleteFunc(geno.OrderOfNames(ids), func(i int) bool { return known[i] })
 }
 
-func newMarker(tally geno.Tally, locus int) marker {
+func newMarker(tally geno.Tally, locus int, dominance bool) marker {
 	p, hets := tally.Freq(), tally.Heterozygosity()
 	x, h := [3]float64{-2 * p, 1 - 2*p, 2 - 2*p}, [3]float64{-hets, 1 - hets, -hets}
 	m := marker{freq: float32(p), locus: int32(locus)}
 	var xx, xh, hh float64
 	for state := range x {
-		m.codes[count][state], m.codes[heterozygosity][state] = float32(x[state]), float32(h[state])
+		m.codes[alleles][state], m.codes[heterozygosity][state] = float32(x[state]), float32(h[state])
 		n := float64(tally[state])
 		xx, xh, hh = xx+n*x[state]*x[state], xh+n*x[state]*h[state], hh+n*h[state]*h[state]
 	}
 	m.xx, m.xh, m.hh = float32(xx), float32(xh), float32(hh)
+	m.slope, m.xWeight = float32(xh/xx), float32(0.5/xx)
+	// With two genotypes only, x leaves nothing of h.
+	if dominance && min(tally[0], tally[1], tally[2]) > 0 {
+		m.hWeight = float32(0.5 / (hh - xh*xh/xx))
+	}
 	return m
+}
+
+// bestFit is half the sum of squares that the marker can explain, given the residual's products with its codes.
+func (m *marker) bestFit(x, h float32) float32 {
+	rest := h - m.slope*x
+	return x*x*m.xWeight + rest*rest*m.hWeight
 }
 
 // effect is a marker's a and d: the values of its genotypes are -a, d and a.
@@ -108,7 +121,7 @@ type effect struct{ a, d float32 }
 
 // values returns what an effect adds in each state.
 func (m *marker) values(e effect) simd.Values {
-	x, h := &m.codes[count], &m.codes[heterozygosity]
+	x, h := &m.codes[alleles], &m.codes[heterozygosity]
 	return simd.Values{e.a*x[0] + e.d*h[0], e.a*x[1] + e.d*h[1], e.a*x[2] + e.d*h[2]}
 }
 

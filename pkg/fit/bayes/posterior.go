@@ -2,7 +2,6 @@ package bayes
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -42,7 +41,7 @@ func (p *posterior) add(c *chain) {
 	p.samples++
 	for j, e := range c.effects {
 		p.a[j], p.d[j] = p.a[j]+float64(e.a), p.d[j]+float64(e.d)
-		p.inclusion[j] += nonZero(e.a)
+		p.inclusion[j] += float64(nonZero(e.a))
 	}
 	floats.Add(p.fixed, c.fixed)
 	floats.Add(p.thresholds, c.thresholds)
@@ -74,12 +73,6 @@ func (p *posterior) add(c *chain) {
 	for k := 2; k < c.Classes; k++ {
 		p.trace(thresholdName(k), c.thresholds[k]-c.thresholds[1])
 	}
-}
-
-// nonZero is 1 or 0, without a branch.
-func nonZero(x float32) float64 {
-	magnitude := math.Float32bits(x) << 1
-	return float64((magnitude | -magnitude) >> 31)
 }
 
 func (p *posterior) trace(name string, value float64) { p.traces[name] = append(p.traces[name], value) }
@@ -142,7 +135,7 @@ func (d *data) reliabilities(pev []float64, additive float64) []float64 {
 		m := &d.markers[j]
 		squares[j].Calls = d.all.Calls()[m.locus]
 		for state := range geno.Missing {
-			squares[j].Values[state] = square(float64(m.codes[count][state]))
+			squares[j].Values[state] = square(float64(m.codes[alleles][state]))
 		}
 	}
 	reliabilities := coded.Sum(squares, d.all.N())

@@ -2,49 +2,75 @@ package coded_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/gsim/gsim/pkg/internal/coded"
+	"github.com/gsim/gsim/pkg/internal/rng"
 	"github.com/gsim/gsim/pkg/internal/testkit"
 	"github.com/gsim/gsim/pkg/progress"
 )
 
-func TestAgainstPlainLoops(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		n := rapid.IntRange(1, 210).Draw(t, "n")
-		from := rapid.IntRange(0, n-1).Draw(t, "from")
-		to := rapid.IntRange(from+1, n).Draw(t, "to")
-		m := testkit.Genotypes(rapid.Uint64().Draw(t, "seed"), n, rapid.IntRange(1, 140).Draw(t, "markers"), rapid.SampledFrom([]float64{0, 0.005, 0.2}).Draw(t, "missing"))
-		columns := make([]coded.Column, len(m.Calls))
-		for j, calls := range m.Calls {
-			shift := math.Sin(float64(j))
-			columns[j] = coded.Column{Calls: calls, Values: [4]float64{shift - 1, shift, shift + 1, 0.25}}
-			if j%3 == 0 {
-				columns[j].Values[2] = -shift
-			}
+// draw mixes shifted counts, other codes and missing calls, and also returns Z by rows.
+func draw(n, loci int) (columns []coded.Column, z [][]float64) {
+	random := rng.New(1).Rand()
+	z = make([][]float64, n)
+	for j, calls := range testkit.Genotypes(1, n, loci, 0.3/float64(n)).Calls {
+		shift := random.Float64()
+		values := [4]float64{shift - 1, shift, shift + 1, random.Float64()}
+		if j%2 == 0 {
+			values[2] = -random.Float64()
 		}
-		states := testkit.States(m)
-		triangle := coded.NewTriangle(from, to)
-		triangle.AddGram(0.5, columns, n, progress.Reporter{}.Start("", 0))
-		sums := coded.Sum(columns, n)
-		for i := from; i < to; i++ {
-			for j, column := range columns {
-				sums[i] -= column.Values[states[j][i]]
-			}
-			if math.Abs(sums[i]) > 1e-10 {
-				t.Fatalf("sum %d is off by %g", i, sums[i])
-			}
-			for k, got := range triangle.Row(i) {
+		columns = append(columns, coded.Column{Calls: calls, Values: values})
+		for i := range z {
+			z[i] = append(z[i], values[calls.State(i)])
+		}
+	}
+	return columns, z
+}
+
+func TestAddGram(t *testing.T) {
+	for _, c := range []struct{ n, loci, from, to int }{
+		{1, 1, 0, 1}, {17, 5, 0, 17}, {231, 333, 0, 231}, {231, 333, 37, 131}, {231, 333, 192, 231}, {70, 9, 70, 70},
+		{5, 190_000, 0, 5}, // several chunks of each kind of column
+		{4201, 7, 0, 4201}, // several bands of rows
+	} {
+		columns, z := draw(c.n, c.loci)
+		compute := func() coded.Triangle {
+			triangle := coded.NewTriangle(c.from, c.to)
+			triangle.AddGram(1/float64(c.loci), columns, c.n, progress.Reporter{}.Start("", 0))
+			return triangle
+		}
+		got := testkit.WithThreads(1, compute)
+		if !slices.Equal(got.Values, testkit.WithThreads(3, compute).Values) {
+			t.Errorf("%+v: the result depends on the number of threads", c)
+		}
+		for i := c.to - 1; i >= c.from; i -= 1 + c.n/1000 {
+			for k, entry := range got.Row(i) {
 				want := 0.0
-				for j := range columns {
-					want += 0.5 * columns[j].Values[states[j][i]] * columns[j].Values[states[j][k]]
+				for j, value := range z[i] {
+					want += value * z[k][j] / float64(c.loci)
 				}
-				if math.Abs(float64(got)-want) > 1e-4 {
-					t.Fatalf("entry %d, %d is %g, want %g", i, k, got, want)
+				if !(math.Abs(float64(entry)-want) < 1e-6) {
+					t.Fatalf("%+v: entry %d, %d is %g, want %g", c, i, k, entry, want)
 				}
 			}
 		}
-	})
+	}
+}
+
+func TestSum(t *testing.T) {
+	for _, loci := range []int{0, 1, 333} {
+		columns, z := draw(131, loci)
+		got := coded.Sum(columns, len(z))
+		for i, row := range z {
+			want := 0.0
+			for _, value := range row {
+				want += value
+			}
+			if !(math.Abs(got[i]-want) < 1e-10) {
+				t.Fatalf("%d loci: sum %d is %g, want %g", loci, i, got[i], want)
+			}
+		}
+	}
 }

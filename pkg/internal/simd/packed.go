@@ -25,9 +25,9 @@ func Dots(x []Floats, marker []Slab, values *[2]Values) (first, second float32) 
 	return active.dots(x[:max(1, len(x))], marker[:len(x)], values)
 }
 
-// AddDot is Add for one marker, then the first sum of Dots for the next, in one pass over x.
-func AddDot(x []Floats, marker []Slab, values *Values, next []Slab, nextValues *Values) float32 {
-	return active.addDot(x[:max(1, len(x))], marker[:len(x)], values, next[:len(x)], nextValues)
+// AddDot is Add for one marker, with its values times a factor, then the first sum of Dots for the next, in one pass over x.
+func AddDot(x []Floats, marker []Slab, values *Values, factor float32, next []Slab, nextValues *Values) float32 {
+	return active.addDot(x[:max(1, len(x))], marker[:len(x)], values, factor, next[:len(x)], nextValues)
 }
 
 func addGo(x []Floats, marker []Slab, values *Values) {
@@ -55,7 +55,8 @@ func dotsGo(x []Floats, marker []Slab, values *[2]Values) (first, second float32
 	return first, second
 }
 
-func addDotGo(x []Floats, marker []Slab, values *Values, next []Slab, nextValues *Values) (sum float32) {
+func addDotGo(x []Floats, marker []Slab, values *Values, factor float32, next []Slab, nextValues *Values) (sum float32) {
+	values = &Values{factor * values[0], factor * values[1], factor * values[2], factor * values[3]}
 	for b := range x {
 		floats := &x[b]
 		for l, word := range &marker[b] {

@@ -7,108 +7,136 @@ import (
 	"testing"
 )
 
-// eachSet runs a comparison with the plain twins for every other set that this CPU has.
-func eachSet(t *testing.T, compare func(t *testing.T, set kernels, random *rand.Rand)) {
-	if len(available) == 1 {
-		t.Skip("only the plain kernels are available")
-	}
-	for _, set := range available[:len(available)-1] {
-		t.Run(set.name, func(t *testing.T) { compare(t, set, rand.New(rand.NewPCG(1, 2))) })
-	}
-}
-
-func fill[F float32 | float64](random *rand.Rand, values []F) {
-	for i := range values {
-		values[i] = F(random.NormFloat64())
-	}
-}
-
-func checkClose[F float32 | float64](t *testing.T, got, want []F, tolerance float64) {
+// eachSet runs a test with each instruction set active in turn.
+func eachSet(t *testing.T, test func(t *testing.T, random *rand.Rand)) {
 	t.Helper()
-	for i := range want {
-		if !(math.Abs(float64(got[i]-want[i])) <= tolerance) {
-			t.Fatalf("entry %d is %g, want %g", i, got[i], want[i])
+	defer func(chosen kernels) { active = chosen }(active)
+	for _, active = range available {
+		t.Run(Name(), func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
+	}
+}
+
+func randomize(random *rand.Rand, strips []Strip) []Strip {
+	for i := range strips {
+		for k := range strips[i] {
+			strips[i][k] = float32(random.NormFloat64())
 		}
 	}
+	return strips
 }
 
 func TestMismatches(t *testing.T) {
-	eachSet(t, func(t *testing.T, set kernels, random *rand.Rand) {
-		for _, words := range []int{1, 2, 14, 15, 16, 31, 47} {
+	eachSet(t, func(t *testing.T, random *rand.Rand) {
+		for _, words := range []int{0, 1, 7, 15, 16, 33} {
 			rows, cols := make([]AlleleWord, words), make([]AlleleWord, words)
 			for w := range words {
-				for i := 1; i < Block; i++ {
-					rows[w][0][i], rows[w][1][i], cols[w][0][i], cols[w][1][i] = random.Uint64(), random.Uint64(), random.Uint64(), random.Uint64()
+				for plane := range 2 {
+					// The first row and column differ everywhere, which gives the largest count.
+					cols[w][plane][0] = math.MaxUint64
+					for i := 1; i < Block; i++ {
+						rows[w][plane][i], cols[w][plane][i] = random.Uint64(), random.Uint64()
+					}
 				}
-				// Opposite homozygotes throughout give the largest count, which must not overflow a byte.
-				cols[w][0][0], cols[w][1][0] = math.MaxUint64, math.MaxUint64
 			}
-			got := MismatchTile{3: {5: 7}}
+			got := [3]MismatchTile{1: {{5}}}
 			want := got
-			set.mismatches(&got, rows, cols)
-			plain.mismatches(&want, rows, cols)
-			if got != want || got[0][0] != uint64(128*words) {
-				t.Fatalf("%d words: the counts differ", words)
+			Mismatches(&got[1], rows, cols)
+			mismatchesGo(&want[1], rows, cols)
+			if got != want || got[1][0][0] != uint64(5+128*words) {
+				t.Errorf("%d words: the counts differ", words)
 			}
 		}
 	})
 }
 
-func TestTabulateAndLookup(t *testing.T) {
-	eachSet(t, func(t *testing.T, set kernels, random *rand.Rand) {
-		for states, combinations := range map[int]int{3: 81, 4: 64} {
-			markers := Groups * GroupSize(states)
-			values, calls := make([][4]float32, markers), make([]uint32, markers)
+func TestTabulate(t *testing.T) {
+	eachSet(t, func(t *testing.T, random *rand.Rand) {
+		for states := 3; states <= 4; states++ {
+			values, calls := make([][4]float32, Groups*GroupSize(states)), make([]uint32, Groups*GroupSize(states))
 			for j := range values {
-				fill(random, values[j][:])
-				calls[j] = random.Uint32()
+				values[j], calls[j] = [4]float32(randomize(random, make([]Strip, 1))[0][:]), random.Uint32()
 			}
 			got, want := new(Tables), new(Tables)
-			set.tabulate[states-3](got, values, calls)
-			plain.tabulate[states-3](want, values, calls)
-			for g := range want {
-				for e := range combinations {
-					checkClose(t, got[g][e][:], want[g][e][:], 1e-5)
-				}
+			Tabulate(got, values, calls, states)
+			tabulateGo(states)(want, values, calls)
+			if *got != *want {
+				t.Errorf("%d states: the tables differ", states)
 			}
-			for _, rows := range []int{1, 2, 7, 64, 101} {
-				index := make([]uint8, Groups*(rows+3))
-				for i := range index {
-					index[i] = uint8(random.IntN(combinations))
-				}
-				sums := make([]Strip, rows+1) // the last is a guard
-				for i := range sums {
-					fill(random, sums[i][:])
-				}
-				twin := slices.Clone(sums)
-				set.lookup(sums[:rows], want, index, rows+3)
-				plain.lookup(twin[:rows], want, index, rows+3)
-				for i := range sums {
-					checkClose(t, sums[i][:], twin[i][:], 1e-4)
-				}
+		}
+	})
+}
+
+func TestLookup(t *testing.T) {
+	eachSet(t, func(t *testing.T, random *rand.Rand) {
+		tables := new(Tables)
+		for g := range tables {
+			randomize(random, tables[g][:])
+		}
+		for _, rows := range []int{0, 1, 7, 8, 9, 203} {
+			stride := rows + 3
+			index := make([]uint8, Groups*stride)
+			for e := range index {
+				index[e] = uint8(random.Uint32())
+			}
+			got := randomize(random, make([]Strip, rows+2))
+			want := slices.Clone(got)
+			Lookup(got[1:][:rows], tables, index, stride)
+			lookupGo(want[1:][:rows], tables, index, stride)
+			if !slices.Equal(got, want) {
+				t.Errorf("%d rows: the sums or their neighbours differ", rows)
 			}
 		}
 	})
 }
 
 func TestMulTile(t *testing.T) {
-	eachSet(t, func(t *testing.T, set kernels, random *rand.Rand) {
-		for _, depth := range []int{1, 2, 23, 72} {
-			a, b := make([]TileRow, depth), make([]TileRow, depth)
-			for k := range depth {
-				fill(random, a[k][:])
-				fill(random, b[k][:])
+	eachSet(t, func(t *testing.T, random *rand.Rand) {
+		for _, depth := range []int{0, 1, 23, 72, 73, 151} {
+			// Small whole numbers make every order of summing exact.
+			rows := make([]TileRow, 2*depth+TileSize)
+			for k := range rows {
+				for j := range rows[k] {
+					rows[k][j] = float64(random.IntN(201) - 100)
+				}
 			}
-			var got Tile
-			for i := range got {
-				fill(random, got[i][:])
-			}
+			a, b := rows[:depth], rows[depth:2*depth]
+			got := [3]Tile{1: Tile(rows[2*depth:])}
 			want := got
-			set.mulTile(&got, a, b, -0.5)
-			plain.mulTile(&want, a, b, -0.5)
-			for i := range got {
-				checkClose(t, got[i][:], want[i][:], 1e-12)
+			MulTile(&got[1], a, b, -0.5)
+			mulTileGo(&want[1], a, b, -0.5)
+			if got != want {
+				t.Errorf("depth %d: the tiles or their neighbours differ", depth)
 			}
 		}
 	})
+}
+
+func TestShortOperandsNeverReachAssembly(t *testing.T) {
+	for name, call := range map[string]func(){
+		"Mismatches": func() { Mismatches(new(MismatchTile), make([]AlleleWord, 2), make([]AlleleWord, 1)) },
+		"Tabulate":   func() { Tabulate(new(Tables), make([][4]float32, 4*Groups), make([]uint32, 4*Groups-1), 3) },
+		"Lookup":     func() { Lookup(make([]Strip, 4), new(Tables), make([]uint8, 4*Groups-1), 4) },
+		"MulTile":    func() { MulTile(new(Tile), make([]TileRow, 2), make([]TileRow, 1), 1) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if recover() == nil {
+					t.Error("a short operand was accepted")
+				}
+			}()
+			call()
+		})
+	}
+}
+
+func BenchmarkLookup(b *testing.B) {
+	const rows = 2000
+	sums, tables, index := make([]Strip, rows), new(Tables), make([]uint8, Groups*rows)
+	random := rand.New(rand.NewPCG(1, 2))
+	for e := range index {
+		index[e] = uint8(random.IntN(64))
+	}
+	for b.Loop() {
+		Lookup(sums, tables, index, rows)
+	}
 }
