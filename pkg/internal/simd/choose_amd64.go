@@ -6,7 +6,7 @@ import "golang.org/x/sys/cpu"
 
 func accelerated() (sets []kernels) {
 	x86 := cpu.X86
-	if !x86.HasAVX2 || !x86.HasFMA {
+	if !x86.HasAVX2 || !x86.HasFMA || !x86.HasBMI2 {
 		return nil
 	}
 	if x86.HasAVX512F && x86.HasAVX512BW && x86.HasAVX512DQ && x86.HasAVX512VL && x86.HasAVX512VPOPCNTDQ {

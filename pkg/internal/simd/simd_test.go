@@ -133,6 +133,9 @@ func BenchmarkLookup(b *testing.B) {
 	const rows = 2000
 	sums, tables, index := make([]Strip, rows), new(Tables), make([]uint8, Groups*rows)
 	random := rand.New(rand.NewPCG(1, 2))
+	for g := range tables {
+		randomize(random, tables[g][:])
+	}
 	for e := range index {
 		index[e] = uint8(random.IntN(64))
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math/bits"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -73,34 +74,46 @@ func (set isa) tabulate(states int, shifts Mem) {
 	finish()
 }
 
+// lookup is bound by loads, so it reads the indices of eight rows at once while that many are left.
 func (set isa) lookup() {
 	set.function("lookup", "func(sums []Strip, tables *Tables, index []uint8, stride int)")
-	sums, tables, stride := slice("sums"), pointer("tables"), Load(Param("stride"), GP64())
-	indices := []Mem{slice("index")}
-	for g := 1; g < groups; g++ {
-		indices = append(indices, cursor(indices[g-1].Idx(stride, 1)))
-	}
-	rows, i := length("sums"), GP64()
-	XORQ(i, i)
-	Label("rows")
-	var total []reg.VecVirtual
-	for g, index := range indices {
-		entry := GP64()
-		MOVBQZX(index.Idx(i, 1), entry)
-		SHLQ(U8(6), entry)
-		row := tables.Idx(entry, 1).Offset(g * tableBytes)
-		if g == 0 {
-			total = set.load(row, stripBytes/set.bytes)
-		} else {
-			set.add(row, total)
+	sums, tables, index := slice("sums"), pointer("tables"), slice("index")
+	stride, left := Load(Param("stride"), GP64()), length("sums")
+	loop := func(label string, rows int, load func(from, to Op)) {
+		Label(label)
+		CMPQ(left, U8(rows))
+		JLT(LabelRef(label + "Done"))
+		var indices [groups]reg.GPVirtual
+		group := cursor(index)
+		for g := range indices {
+			indices[g] = GP64()
+			load(group, indices[g])
+			ADDQ(stride, group.Base)
 		}
+		for i := range rows {
+			var total []reg.VecVirtual
+			for g := range indices {
+				// Byte i of the indices, times the bytes of a strip.
+				entry := GP64()
+				RORXQ(U8((8*i-bits.TrailingZeros(stripBytes))&63), indices[g], entry)
+				ANDQ(U32(0xff*stripBytes), entry)
+				if row := tables.Idx(entry, 1).Offset(g * tableBytes); g == 0 {
+					total = set.load(row, stripBytes/set.bytes)
+				} else {
+					set.add(row, total)
+				}
+			}
+			set.add(sums.Offset(i*stripBytes), total)
+			set.store(total, sums.Offset(i*stripBytes))
+		}
+		advance(sums, rows*stripBytes)
+		advance(index, rows)
+		SUBQ(U8(rows), left)
+		JMP(LabelRef(label))
+		Label(label + "Done")
 	}
-	set.add(sums, total)
-	set.store(total, sums)
-	advance(sums, stripBytes)
-	INCQ(i)
-	CMPQ(i, rows)
-	JLT(LabelRef("rows"))
+	loop("eights", 8, MOVQ)
+	loop("ones", 1, MOVBQZX)
 	finish()
 }
 
