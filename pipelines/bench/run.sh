@@ -60,7 +60,15 @@ gblup() {
   row '`gblup`, matrix given' '1,500 records' 'gsim-fit gblup g.arrow cattle.tsv -o out.arrow' gaston "$(r reml cattle cattle.tsv)"
 }
 
-(($#)) || set -- simulate matrices gblup
+bayes() {
+  row '`bayesb`' '1,000 x 3,000; 12,000 iterations' 'gsim-fit bayesb mini.bed mini.tsv -o out.arrow' BGLR "$(r bayesb mini mini.tsv 12000 gaussian)"
+  row '`bayesb --ordinal`' 'the same' 'gsim-fit bayesb mini.bed mini-classes.tsv --ordinal -o out.arrow' BGLR "$(r bayesb mini mini-classes.tsv 12000 ordinal)"
+  RUNS=1 row '`bayesb`' '1,500 x 50,000; 600 iterations' 'gsim-fit bayesb cattle.bed cattle.tsv --iterations 600 -o out.arrow' BGLR "$(r bayesb cattle cattle.tsv 600 gaussian)"
+  RUNS=1 row '`bayesb --ordinal`' 'the same' 'gsim-fit bayesb cattle.bed cattle-classes.tsv --ordinal --iterations 600 -o out.arrow' BGLR "$(r bayesb cattle cattle-classes.tsv 600 ordinal)"
+  RUNS=1 row '`bayesr-d`' '1,500 x 50,000' 'gsim-fit bayesr-d cattle.bed cattle.tsv -o out.arrow' '' ''
+}
+
+(($#)) || set -- simulate matrices gblup bayes
 echo '| job | size | gsim | memory | peer | its time | ratio |'
 echo '|---|---|---|---|---|---|---|'
 for group; do "$group"; done

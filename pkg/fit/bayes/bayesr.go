@@ -18,7 +18,7 @@ type BayesR struct {
 }
 
 // Defaults implements Prior.
-func (BayesR) Defaults() Schedule { return Schedule{Chains: 2, Iterations: 2400} }
+func (BayesR) Defaults() Schedule { return Schedule{Chains: 2, Iterations: 2100} }
 
 func (BayesR) thin() int         { return 2 }
 func (b BayesR) dominance() bool { return b.Dominance }
@@ -41,7 +41,7 @@ type class struct {
 
 var classes = [...]class{
 	{},
-	{polygenic, 2e-4, 1000},
+	{polygenic, 3e-4, 1500},
 	{qtl, 5e-4, 100},
 	{qtl, 4e-3, 15},
 	{qtl, 3e-2, 3},
