@@ -7,6 +7,7 @@ package fit
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/grm"
@@ -37,6 +38,9 @@ type Inputs struct {
 // ErrNoMarkers is the answer of a method that needs markers and was given none.
 var ErrNoMarkers = errors.New("this method needs genotypes with markers; add them as an operand")
 
+// ErrNoVariation is the answer when the training individuals are alike at every marker.
+var ErrNoVariation = errors.New("no marker varies among the training individuals, so there is nothing to learn from")
+
 // Learner is a method made ready for a set of individuals.
 type Learner interface {
 	// IDs lists the individuals that Training refers to and that Estimates covers.
@@ -60,6 +64,15 @@ type Training struct {
 	// Only then are reliabilities, marker effects and importance of any use.
 	Whole  bool
 	Report progress.Reporter
+}
+
+// Others lists the individuals without a training record, in order of ID.
+func (t *Training) Others(ids []string) []int {
+	trained := make([]bool, len(ids))
+	for _, i := range t.Individual {
+		trained[i] = true
+	}
+	return slices.DeleteFunc(geno.OrderOfNames(ids), func(i int) bool { return trained[i] })
 }
 
 // Factor is a random effect with independent levels.

@@ -7,7 +7,6 @@ package bayes
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
 	"github.com/gsim/gsim/pkg/fit"
@@ -95,5 +94,3 @@ func (l learner) Learn(t *fit.Training) (*fit.Estimates, error) {
 	task.Done()
 	return summarise(data, posteriors, t.Report), nil
 }
-
-var errNoVariation = errors.New("no marker varies among the training individuals, so there is nothing to learn from")

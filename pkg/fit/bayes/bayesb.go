@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/internal/simd"
 )
 
@@ -32,22 +33,24 @@ type bayesB struct {
 	share, scale float64
 	scaleRate    float64
 	draws        *drawQueue
-	plans        []plan
-	overlap      []float32 // x'x of each marker and the one before it
+	steps        []simd.Step
+	precisions   []float32 // 1/v of the markers of one batch
 }
 
 func (b BayesB) start(c *chain) sampler {
-	s := &bayesB{chain: c, fixedShare: b.Share > 0, share: b.Share, plans: make([]plan, drawBatch)}
+	s := &bayesB{chain: c, fixedShare: b.Share > 0, share: b.Share, precisions: make([]float32, drawBatch)}
 	if !s.fixedShare {
 		s.share = 0.5
 	}
 	s.scale = (priorDF + 2) * priorR2 * c.traitVariance / c.meanSquare() / s.share
 	s.scaleRate = (scaleShape - 1) / s.scale
-	s.overlap = make([]float32, len(c.markers))
 	before := newVector(c.n)
-	for j := 1; j < len(c.markers); j++ {
+	for j := range c.markers {
+		m, states := &c.markers[j], c.records.Marker(j)
+		overlap, _ := simd.Dots(before, states, &m.codes)
+		s.steps = append(s.steps, simd.Step{Codes: m.codes[alleles], Squares: m.xx, Overlap: overlap})
 		clear(before)
-		s.overlap[j] = simd.AddDot(before, c.records.marker(j-1), &c.markers[j-1].codes[alleles], 1, c.records.marker(j), &c.markers[j].codes[alleles])
+		simd.Add(before, states, &m.codes[alleles])
 	}
 	s.draws = newDrawQueue(c.key.With("markers").Source())
 	return s
@@ -55,63 +58,42 @@ func (b BayesB) start(c *chain) sampler {
 
 func (s *bayesB) stop() { s.draws.stop() }
 
-// plan is all of a marker's update that does not depend on the residual. Given r = x'(residual + x·a),
-// the marker is in the model if r² > bar, and then a = gain·r + noise.
-type plan struct{ bar, gain, noise, precision, overlap float32 }
-
 // sweep integrates a out when it draws an indicator, and leaves markers that are out of the model
 // out of S's update. Both make it mix faster than BGLR's, with the same posterior.
 func (s *bayesB) sweep() {
 	var included, precisions float64
-	var lag [2]float32 // the changes of the last marker, and of the one before it
-	for first := 0; first < len(s.markers); {
-		plans := s.plan(first)
-		s.follow(plans, first, &lag)
-		for k, e := range s.effects[first:][:len(plans)] {
-			in := nonZero(e.a)
-			included, precisions = included+float64(in), precisions+float64(in*plans[k].precision)
+	for first := 0; first < len(s.steps); {
+		draws := s.draws.take(len(s.steps) - first)
+		steps, effects := s.steps[first:][:len(draws)], s.effects[first:][:len(draws)]
+		s.plan(steps, draws)
+		simd.Follow(s.residual, s.records.Slabs[first*s.records.Width:], steps)
+		var count, sum float32
+		for k, precision := range s.precisions[:len(steps)] {
+			effects[k].a = steps[k].Effect
+			in := nonZero(steps[k].Effect)
+			count, sum = count+in, sum+in*precision
 		}
-		first += len(plans)
+		first, included, precisions = first+len(steps), included+float64(count), precisions+float64(sum)
 	}
-	for k, change := range lag {
-		j := max(len(s.markers)-1-k, 0)
-		simd.Add(s.residual, s.records.marker(j), new(s.markers[j].values(effect{a: change})))
-	}
-
 	s.scale = gamma(s.random, scaleShape+included*priorDF/2) / (s.scaleRate + precisions/2)
 	if !s.fixedShare {
 		s.share = distuv.Beta{Alpha: included + sharePseudo, Beta: float64(len(s.markers)) - included + sharePseudo, Src: s.random}.Rand()
 	}
 }
 
-// follow draws the effects of the markers from first on. The residual lags one marker behind, so that a
-// pass over it never waits for the draw before. The overlap of neighbouring markers makes up for the lag exactly.
-func (s *bayesB) follow(plans []plan, first int, lag *[2]float32) {
-	for k := range plans {
-		j, p := first+k, &plans[k]
-		m, e, behind := &s.markers[j], &s.effects[j], max(j-2, 0)
-		r := simd.AddDot(s.residual, s.records.marker(behind), &s.markers[behind].codes[alleles], lag[1], s.records.marker(j), &m.codes[alleles])
-		r += m.xx*e.a + p.overlap*lag[0]
-		// A mask from the sign bit, since a branch on it would be a coin toss.
-		in := uint32(int32(math.Float32bits(p.bar-r*r)) >> 31)
-		a := math.Float32frombits(in & math.Float32bits(p.gain*r+p.noise))
-		lag[1], lag[0], e.a = lag[0], e.a-a, a
-	}
-}
-
-// plan draws the variances v of some markers from the first on: from their prior, or given an effect that is in the model.
-func (s *bayesB) plan(first int) []plan {
-	draws := s.draws.take(len(s.markers) - first)
-	markers, effects, plans := s.markers[first:][:len(draws)], s.effects[first:][:len(draws)], s.plans[:len(draws)]
-	odds, variance, scale := float32(square(s.share/(1-s.share))), float32(s.variance), float32(s.scale)
-	for k := range draws {
-		d, a := &draws[k], effects[k].a
-		precision := (d.chiSquared5 + nonZero(a)*d.sixthDegree) / (scale + a*a)
-		c := markers[k].xx + variance*precision
+// plan draws the markers' variances v, from their prior or given an effect that is in the model,
+// and with them does all of each update that does not depend on the residual.
+func (s *bayesB) plan(steps []simd.Step, draws []draw) {
+	draws, precisions := draws[:len(steps)], s.precisions[:len(steps)]
+	against, variance, scale := float32(square((1-s.share)/s.share)), float32(s.variance), float32(s.scale)
+	for k := range steps {
+		step, d := &steps[k], &draws[k]
+		chiSquared, spread := d.chiSquared5+nonZero(step.Effect)*d.sixthDegree, scale+step.Effect*step.Effect
+		precision := chiSquared / spread
+		c := step.Squares + variance*precision
 		gain := 1 / c
 		// The log-odds of being in is log(π/(1-π)) + (r²/(cσ²) - log(cv/σ²)) / 2, to compare with a logistic draw.
-		bar := c * variance * float32(fastLog(float64(c*d.squaredOdds/(odds*variance*precision))))
-		plans[k] = plan{bar, gain, d.normal * float32(math.Sqrt(float64(variance*gain))), precision, s.overlap[first+k]}
+		step.Bar = c * variance * float32(fastmath.Log(float64(against*d.squaredOdds)*float64(c/(variance*precision))))
+		step.Gain, step.Noise, precisions[k] = gain, d.normal*float32(math.Sqrt(float64(variance*gain))), precision
 	}
-	return plans
 }

@@ -3,6 +3,7 @@ package bayes
 import (
 	"math"
 
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/internal/simd"
 )
 
@@ -101,7 +102,7 @@ func (s *bayesR) drawMarkers() {
 	steps := float32(stepsPerFit / s.variance)
 	for j := range s.markers {
 		m := &s.markers[j]
-		x, h := simd.Dots(s.residual, s.records.marker(j), &m.codes)
+		x, h := simd.Dots(s.residual, s.records.Marker(j), &m.codes)
 		uniform := float64(int64(s.source.Uint64()>>11)) / (1 << 53)
 		// Most markers are out of the model, and a bound shows that they stay out.
 		if step := uint(steps * m.bestFit(x, h)); s.class[j] == 0 && step < uint(len(s.entry)) && uniform > s.entry[step] {
@@ -148,7 +149,7 @@ func (s *bayesR) drawClass(l *likelihood, uniform float64) int {
 	}
 	total := 0.0
 	for k := range weights {
-		weights[k] *= fastExp(exponents[k] - largest)
+		weights[k] *= fastmath.Exp(exponents[k] - largest)
 		total += weights[k]
 	}
 	k, left := classCount-1, uniform*total
@@ -171,14 +172,14 @@ func (s *bayesR) place(j, k int, l *likelihood) {
 func (s *bayesR) setEffect(j int, e effect) {
 	if old := s.effects[j]; old != e {
 		s.change = s.markers[j].values(effect{old.a - e.a, old.d - e.d})
-		simd.Add(s.residual, s.records.marker(j), &s.change)
+		simd.Add(s.residual, s.records.Marker(j), &s.change)
 		s.effects[j] = e
 	}
 }
 
 // likelihood returns what the records say of a marker's effects, given all others.
 func (c *chain) likelihood(j int) likelihood {
-	x, h := simd.Dots(c.residual, c.records.marker(j), &c.markers[j].codes)
+	x, h := simd.Dots(c.residual, c.records.Marker(j), &c.markers[j].codes)
 	return c.likelihoodOf(j, x, h)
 }
 
@@ -214,7 +215,7 @@ func (s *bayesR) hop() {
 			}
 			// The largest log-weight plus Gumbel noise is a draw in proportion to the weights.
 			l := s.likelihood(other)
-			if score := s.priors[k].logEvidence(&l) - fastLog(s.random.ExpFloat64()); score > best {
+			if score := s.priors[k].logEvidence(&l) - fastmath.Log(s.random.ExpFloat64()); score > best {
 				chosen, best, found = other, score, l
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/gsim/gsim/pkg/internal/coded"
 	"github.com/gsim/gsim/pkg/internal/rng"
 	"github.com/gsim/gsim/pkg/internal/simd"
 	"github.com/gsim/gsim/pkg/progress"
@@ -116,14 +117,14 @@ func (c *chain) refresh() {
 }
 
 // sum sets out to the individuals' sums over markers of some part of the effects.
-func (c *chain) sum(out vector, states packed, part func(*marker, effect) effect) vector {
+func (c *chain) sum(out vector, states coded.Packed, part func(*marker, effect) effect) vector {
 	clear(out)
 	var values simd.Values
 	for j, e := range c.effects {
 		if e != (effect{}) {
 			m := &c.markers[j]
 			values = m.values(part(m, e))
-			simd.Add(out, states.marker(j), &values)
+			simd.Add(out, states.Marker(j), &values)
 		}
 	}
 	return out
@@ -133,4 +134,10 @@ func chiSquared(random *rand.Rand, df float64) float64 { return 2 * gamma(random
 
 func gamma(random *rand.Rand, shape float64) float64 {
 	return distuv.Gamma{Alpha: shape, Beta: 1, Src: random}.Rand()
+}
+
+// nonZero is 1 or 0, without a branch.
+func nonZero(x float32) float32 {
+	magnitude := math.Float32bits(x) << 1
+	return float32(int32((magnitude | -magnitude) >> 31))
 }

@@ -2,7 +2,6 @@ package bayes
 
 import (
 	"fmt"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -10,6 +9,7 @@ import (
 	"github.com/gsim/gsim/pkg/fit"
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/grm"
+	"github.com/gsim/gsim/pkg/internal/coded"
 	"github.com/gsim/gsim/pkg/internal/memory"
 	"github.com/gsim/gsim/pkg/internal/simd"
 )
@@ -24,7 +24,7 @@ type data struct {
 	// markers are those that vary among the records, in genome order.
 	markers []marker
 	// records and others hold their states: of the training records, and of the individuals in rest.
-	records, others packed
+	records, others coded.Packed
 	rest            []int
 	// y is the trait less its least-squares fixed effects, in units of scale. A threshold model has none.
 	y     []float64
@@ -65,15 +65,15 @@ func newData(all *geno.Markers, t *fit.Training, dominance bool) (*data, error) 
 		}
 	}
 	if len(d.markers) == 0 {
-		return nil, errNoVariation
+		return nil, fit.ErrNoVariation
 	}
 	if dominance && heterozygotes == 0 {
 		return nil, grm.ErrNoHeterozygotes
 	}
 	if t.Whole || t.Classes > 0 {
-		d.rest = untrained(all.IDs(), t.Individual)
+		d.rest = t.Others(all.IDs())
 	}
-	d.records, d.others = pack(calls, all.N(), t.Individual), pack(calls, all.N(), d.rest)
+	d.records, d.others = coded.Pack(calls, all.N(), t.Individual), coded.Pack(calls, all.N(), d.rest)
 	if t.Classes == 0 {
 		d.y = fit.Adjust(t.Y, t.Fixed)
 		d.scale = stat.StdDev(d.y, nil)
@@ -81,14 +81,6 @@ func newData(all *geno.Markers, t *fit.Training, dominance bool) (*data, error) 
 		d.traitVariance = stat.Variance(t.Y, nil) / (d.scale * d.scale)
 	}
 	return d, nil
-}
-
-func untrained(ids []string, trained []int) []int {
-	known := make([]bool, len(ids))
-	for _, i := range trained {
-		known[i] = true
-	}
-	return slices.DeleteFunc(geno.OrderOfNames(ids), func(i int) bool { return known[i] })
 }
 
 func newMarker(tally geno.Tally, locus int, dominance bool) marker {
@@ -139,9 +131,7 @@ func (d *data) meanSquare() (sum float64) {
 // vector holds a number for each record, padded with zeros to whole slabs.
 type vector []simd.Floats
 
-func newVector(n int) vector { return make(vector, slabs(n)) }
-
-func slabs(n int) int { return (n + simd.SlabSize - 1) / simd.SlabSize }
+func newVector(n int) vector { return make(vector, (n+simd.SlabSize-1)/simd.SlabSize) }
 
 func (v vector) at(i int) *float32 { return &v[uint(i)/simd.SlabSize][uint(i)%simd.SlabSize] }
 

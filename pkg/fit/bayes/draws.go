@@ -1,6 +1,10 @@
 package bayes
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+
+	"github.com/gsim/gsim/pkg/internal/fastmath"
+)
 
 // draw is the random numbers of one marker's update.
 type draw struct {
@@ -44,8 +48,8 @@ func fillDraws(batch []draw, source *rand.PCG) {
 		third, u := uniforms()
 		one := square(random.NormFloat64())
 		batch[k] = draw{
-			chiSquared5: float32(one + max(-2*fastLog(first*second), 1e-6)),
-			sixthDegree: float32(-2*fastLog(third) - one),
+			chiSquared5: float32(one + max(-2*fastmath.Log(first*second), 1e-6)),
+			sixthDegree: float32(-2*fastmath.Log(third) - one),
 			normal:      float32(random.NormFloat64()),
 			squaredOdds: float32(square(u / (1 - u))),
 		}

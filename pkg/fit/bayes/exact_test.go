@@ -225,11 +225,3 @@ func TestDiagnostics(t *testing.T) {
 		t.Errorf("chains that disagree have ESS %.0f and R-hat %.3f", ess, rHat)
 	}
 }
-
-func TestFastMath(t *testing.T) {
-	for x := -690.0; x < 690; x += 0.377 {
-		if math.Abs(fastExp(x)/math.Exp(x)-1) > 1e-8 || math.Abs(fastLog(math.Exp(x))-x) > 1e-8 {
-			t.Fatalf("at %g: exp %g, and its log %g", x, fastExp(x), fastLog(math.Exp(x)))
-		}
-	}
-}

@@ -3,6 +3,8 @@ package bayes
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 )
 
 // likelihood is the log-likelihood of a marker's effects, a·x + d·h - (a²·xx + 2ad·xh + d²·hh)/2.
@@ -32,12 +34,12 @@ func (p *normalPrior) mostEvidence(best, information float64) float64 {
 	if p.sdD > 0 {
 		shifted = (math.Ln2 + p.direction*p.direction) / 2
 	}
-	return fastExp(min(best, shifted+best*reach/(1+reach)))
+	return fastmath.Exp(min(best, shifted+best*reach/(1+reach)))
 }
 
 func (p *normalPrior) logEvidence(l *likelihood) float64 {
 	exponent, inverse := p.fit(l)
-	return exponent + fastLog(inverse)/2
+	return exponent + fastmath.Log(inverse)/2
 }
 
 // draw takes v from its marginal posterior, and u given v.

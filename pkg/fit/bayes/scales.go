@@ -83,7 +83,7 @@ func (s *bayesR) stretch(group int, scale *float64, kind func(*effect) *float32)
 	s.eachMember(group, func(j int, _ float64) {
 		*kind(&part) = *kind(&s.effects[j])
 		s.change = s.markers[j].values(part)
-		simd.Add(s.scratch, s.records.marker(j), &s.change)
+		simd.Add(s.scratch, s.records.Marker(j), &s.change)
 	})
 	var gg, ge float64
 	for i := range s.n {

@@ -18,7 +18,7 @@ func accelerated() (sets []kernels) {
 			mulTile:    mulTileAVX512,
 			add:        addAVX512,
 			dots:       dotsAVX512,
-			addDot:     addDotAVX512,
+			follow:     followAVX512,
 		})
 	}
 	return append(sets, kernels{
@@ -29,6 +29,6 @@ func accelerated() (sets []kernels) {
 		mulTile:    mulTileAVX2,
 		add:        addAVX2,
 		dots:       dotsAVX2,
-		addDot:     addDotAVX2,
+		follow:     followAVX2,
 	})
 }

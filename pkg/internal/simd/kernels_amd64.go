@@ -29,7 +29,7 @@ func addAVX2(x []Floats, marker []Slab, values *Values)
 func dotsAVX2(x []Floats, marker []Slab, values *[2]Values) (first float32, second float32)
 
 //go:noescape
-func addDotAVX2(x []Floats, marker []Slab, values *Values, factor float32, next []Slab, nextValues *Values) float32
+func followAVX2(x []Floats, markers []Slab, steps []Step)
 
 //go:noescape
 func tabulate3AVX512(tables *Tables, values [][4]float32, calls []uint32)
@@ -50,4 +50,4 @@ func addAVX512(x []Floats, marker []Slab, values *Values)
 func dotsAVX512(x []Floats, marker []Slab, values *[2]Values) (first float32, second float32)
 
 //go:noescape
-func addDotAVX512(x []Floats, marker []Slab, values *Values, factor float32, next []Slab, nextValues *Values) float32
+func followAVX512(x []Floats, markers []Slab, steps []Step)

@@ -16,7 +16,7 @@ type kernels struct {
 	mulTile    func(c *Tile, a, b []TileRow, alpha float64)
 	add        func(x []Floats, marker []Slab, values *Values)
 	dots       func(x []Floats, marker []Slab, values *[2]Values) (first, second float32)
-	addDot     func(x []Floats, marker []Slab, values *Values, factor float32, next []Slab, nextValues *Values) float32
+	follow     func(x []Floats, markers []Slab, steps []Step)
 }
 
 var plain = kernels{
@@ -27,7 +27,7 @@ var plain = kernels{
 	mulTile:    mulTileGo,
 	add:        addGo,
 	dots:       dotsGo,
-	addDot:     addDotGo,
+	follow:     followGo,
 }
 
 // available lists what this CPU can run, fastest first.

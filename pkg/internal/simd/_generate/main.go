@@ -43,7 +43,7 @@ func main() {
 		set.mulTile()
 		set.addMarker()
 		set.dots()
-		set.addDot()
+		set.follow()
 	}
 	build.Generate()
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"sync"
+	"unsafe"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -90,8 +91,8 @@ func (set isa) eachVector(body func(x Mem, field int), decoders ...*decoder) {
 	})
 }
 
-// total adds up all lanes of the accumulators, into the given result.
-func (set isa) total(sums []reg.VecVirtual, result int) {
+// total adds up all lanes of the accumulators.
+func (set isa) total(sums []reg.VecVirtual) reg.Register {
 	for len(sums) > 1 {
 		half := len(sums) / 2
 		for i := range half {
@@ -110,7 +111,7 @@ func (set isa) total(sums []reg.VecVirtual, result int) {
 	VADDPS(upper.AsX(), sum.AsX(), sum.AsX())
 	VMOVSHDUP(sum.AsX(), upper.AsX())
 	VADDSS(upper.AsX(), sum.AsX(), sum.AsX())
-	VMOVSS(sum.AsX(), address(ReturnIndex(result)))
+	return sum.AsX()
 }
 
 // update adds a marker's values to a vector of x, and returns the sum.
@@ -139,20 +140,48 @@ func (set isa) dots() {
 			VFMADD231PS(floats, set.decode(marker, table), sums[t][field%4])
 		}
 	}, marker)
-	set.total(sums[0], 0)
-	set.total(sums[1], 1)
+	for result, parts := range sums {
+		VMOVSS(set.total(parts), address(ReturnIndex(result)))
+	}
 	finish()
 }
 
-func (set isa) addDot() {
-	set.function("addDot", "func(x []Floats, marker []Slab, values *Values, factor float32, next []Slab, nextValues *Values) float32")
-	marker, next := &decoder{slabs: slice("marker")}, &decoder{slabs: slice("next")}
-	factor := set.vec()
-	VBROADCASTSS(address(Param("factor")), factor)
-	table, nextTable, sums := set.table(pointer("values"), factor), set.table(pointer("nextValues"), nil), set.zeros(4)
-	set.eachVector(func(x Mem, field int) {
-		VFMADD231PS(set.update(x, marker, table), set.decode(next, nextTable), sums[field%4])
-	}, marker, next)
-	set.total(sums, 0)
+func (set isa) follow() {
+	set.function("follow", "func(x []Floats, markers []Slab, steps []Step)")
+	var layout simd.Step
+	step, markers := slice("steps"), slice("markers")
+	field := func(offset uintptr) Mem { return step.Offset(int(offset)) }
+	// The last marker, and the one before it. At first their changes are zero, so any marker serves.
+	lastStep, lastSlabs, olderStep, olderSlabs := cursor(step), cursor(markers), cursor(step), cursor(markers)
+	changes := set.zeros(2)
+	last, older := changes[0].AsX(), changes[1]
+	repeat("steps", length("steps"), func() {
+		behind, next := &decoder{slabs: cursor(olderSlabs)}, &decoder{slabs: markers}
+		MOVQ(lastSlabs.Base, olderSlabs.Base)
+		MOVQ(markers.Base, lastSlabs.Base)
+		change, codes, sums := set.table(olderStep, older), set.table(step, nil), set.zeros(4)
+		set.eachVector(func(x Mem, field int) {
+			VFMADD231PS(set.update(x, behind, change), set.decode(next, codes), sums[field%4])
+		}, behind, next)
+
+		r, old, effect, in := set.total(sums), XMM(), XMM(), XMM()
+		VMOVSS(field(unsafe.Offsetof(layout.Effect)), old)
+		VFMADD231SS(field(unsafe.Offsetof(layout.Squares)), old, r)
+		VFMADD231SS(field(unsafe.Offsetof(layout.Overlap)), last, r)
+		VMOVSS(field(unsafe.Offsetof(layout.Noise)), effect)
+		VFMADD231SS(field(unsafe.Offsetof(layout.Gain)), r, effect)
+		// A mask from the sign of Bar - r², since a branch on it would be a coin toss.
+		VMOVSS(field(unsafe.Offsetof(layout.Bar)), in)
+		VFNMADD231SS(r, r, in)
+		VPSRAD(U8(31), in, in)
+		VANDPS(in, effect, effect)
+		VBROADCASTSS(last, older)
+		VSUBSS(effect, old, last)
+		VMOVSS(effect, field(unsafe.Offsetof(layout.Effect)))
+		VMOVSS(last, field(unsafe.Offsetof(layout.Change)))
+		MOVQ(lastStep.Base, olderStep.Base)
+		MOVQ(step.Base, lastStep.Base)
+		advance(step, int(unsafe.Sizeof(layout)))
+	})
 	finish()
 }

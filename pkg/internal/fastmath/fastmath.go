@@ -1,9 +1,8 @@
-package bayes
+// Package fastmath has the logarithm and exponential for inner loops. They inline, and are good
+// to 1e-8, which is beyond the float32 that their results end in.
+package fastmath
 
 import "math"
-
-// The samplers take a logarithm or several exponentials for most markers. These versions
-// inline, and are good to 1e-8, which is beyond the float32 that their results end in.
 
 const (
 	tableBits = 8
@@ -20,26 +19,20 @@ var logTable, expTable = func() (logs [tableSize]logEntry, powers [tableSize]flo
 	return logs, powers
 }()
 
-// fastLog is for positive, normal x.
-func fastLog(x float64) float64 {
+// Log is for positive, normal x.
+func Log(x float64) float64 {
 	bits := math.Float64bits(x)
 	near := &logTable[uint8(bits>>(52-tableBits))]
 	r := math.Float64frombits(bits&(1<<52-1)|1023<<52)*near.inverse - 1
 	return float64(int64(bits>>52)-1023)*math.Ln2 + near.log + (r - r*r/2)
 }
 
-// fastExp is for x up to 700, and takes any x below -700 for -700.
-func fastExp(x float64) float64 {
+// Exp is for x up to 700, and takes any x below -700 for -700.
+func Exp(x float64) float64 {
 	if x < -700 {
 		x = -700
 	}
 	steps := int64(x * (tableSize / math.Ln2))
 	r := x - float64(steps)*(math.Ln2/tableSize)
 	return math.Float64frombits(uint64(steps>>tableBits+1023)<<52) * expTable[uint8(steps)] * (1 + r + r*r/2)
-}
-
-// nonZero is 1 or 0, without a branch.
-func nonZero(x float32) float32 {
-	magnitude := math.Float32bits(x) << 1
-	return float32(int32((magnitude | -magnitude) >> 31))
 }
