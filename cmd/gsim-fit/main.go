@@ -6,7 +6,7 @@ import (
 )
 
 // methods lists every method that gsim-fit offers.
-var methods = []method{gblupMethod, gblupDMethod, bayesBMethod, bayesRMethod, bayesRDMethod}
+var methods = []method{gblupMethod, gblupDMethod, bayesBMethod, bayesRMethod, bayesRDMethod, forestMethod, svrMethod, annMethod}
 
 func main() {
 	root := stage.Command{

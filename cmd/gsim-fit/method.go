@@ -75,6 +75,9 @@ func inputs(s *stage.Stage, set table.Set) fit.Inputs {
 	if t := set[table.Relationships]; t != nil {
 		in.Relationships = t.Relationships
 	}
+	if t := set[table.Importance]; t != nil {
+		in.Importance = &fit.Importance{Table: t.Frame, Digest: t.Meta.Training}
+	}
 	return in
 }
 
@@ -87,5 +90,9 @@ func tablesOf(result *fit.Result, meta table.Meta) (tables []*table.Table) {
 	add(table.Predictions, result.Predictions)
 	add(table.Effects, result.Effects)
 	add(table.Variances, result.Variances)
+	if result.Importance != nil {
+		meta.Training = result.Importance.Digest
+		add(table.Importance, result.Importance.Table)
+	}
 	return tables
 }

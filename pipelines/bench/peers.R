@@ -23,6 +23,10 @@ job <- switch(args[1],
     k <- relationships()
     function() gaston::lmm.aireml(y, K = k, verbose = FALSE)
   },
+  svm = {
+    everyone <- gaston::as.matrix(bed)
+    function() predict(e1071::svm(x, y), everyone)
+  },
   bayesb = {
     x <- scale(x, scale = FALSE)
     rm(bed)

@@ -68,7 +68,14 @@ bayes() {
   RUNS=1 row '`bayesr-d`' '1,500 x 50,000' 'gsim-fit bayesr-d cattle.bed cattle.tsv -o out.arrow' '' ''
 }
 
-(($#)) || set -- simulate matrices gblup bayes
+learners() {
+  row '`rf`, with importance' '1,500 x 50,000' 'gsim-fit rf cattle.bed cattle.tsv --importance importance.arrow -o out.arrow' 'scikit-learn, without' "$(py forest cattle cattle.tsv)"
+  row '`svr`, with its search' '1,500 x 50,000' 'gsim-fit svr cattle.bed cattle.tsv -o out.arrow' 'numpy and scikit-learn' "$(py svr cattle cattle.tsv)"
+  row "\`svr\`, e1071's settings" '1,000 x 3,000' 'gsim-fit svr mini.bed mini.tsv --standardize --cost 1 --epsilon 0.1 --gamma auto -o out.arrow' e1071 "$(r svm mini mini.tsv)"
+  row '`ann`, importance given' '1,500 x 500' 'gsim-fit ann cattle.bed cattle.tsv importance.arrow -o out.arrow' '' ''
+}
+
+(($#)) || set -- simulate matrices gblup bayes learners
 echo '| job | size | gsim | memory | peer | its time | ratio |'
 echo '|---|---|---|---|---|---|---|'
 for group; do "$group"; done

@@ -1,6 +1,8 @@
 package fit
 
 import (
+	"slices"
+
 	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/internal/coded"
@@ -55,13 +57,18 @@ func (s Settings) effects(e *Effects) *frame.Frame {
 		return nil
 	}
 	p := len(e.Loci)
+	columns := slices.Insert(LociFrame(e.Loci).Columns, 1, s.nameColumn(p))
+	return frame.New(columns...).With(
+		frame.Reals("freq", e.Freq), frame.Reals("alpha", e.Alpha), optional("d", e.D, p), optional("inclusion", e.Inclusion, p))
+}
+
+// LociFrame holds the columns id, chrom, pos, ref and alt.
+func LociFrame(loci []geno.Locus) *frame.Frame {
 	return frame.New(
-		frame.Texts("id", frame.Map(e.Loci, func(l geno.Locus) string { return l.ID })),
-		s.nameColumn(p),
-		frame.Texts("chrom", frame.Map(e.Loci, func(l geno.Locus) string { return l.Chrom })),
-		frame.Integers("pos", frame.Map(e.Loci, func(l geno.Locus) float64 { return float64(l.Pos) })),
-		frame.Texts("ref", frame.Map(e.Loci, func(l geno.Locus) string { return l.Ref })),
-		frame.Texts("alt", frame.Map(e.Loci, func(l geno.Locus) string { return l.Alt })),
-		frame.Reals("freq", e.Freq), frame.Reals("alpha", e.Alpha), optional("d", e.D, p), optional("inclusion", e.Inclusion, p),
+		frame.Texts("id", frame.Map(loci, func(l geno.Locus) string { return l.ID })),
+		frame.Texts("chrom", frame.Map(loci, func(l geno.Locus) string { return l.Chrom })),
+		frame.Integers("pos", frame.Map(loci, func(l geno.Locus) float64 { return float64(l.Pos) })),
+		frame.Texts("ref", frame.Map(loci, func(l geno.Locus) string { return l.Ref })),
+		frame.Texts("alt", frame.Map(loci, func(l geno.Locus) string { return l.Alt })),
 	)
 }

@@ -28,10 +28,11 @@ type Abilities struct {
 	Ordinal bool // a threshold model
 }
 
-// Inputs is what is known of the individuals. Markers or Relationships may be nil.
+// Inputs is what is known of the individuals. Any of the tables may be nil.
 type Inputs struct {
 	Markers       *geno.Markers
 	Relationships *grm.Relationships
+	Importance    *Importance
 	Report        progress.Reporter
 }
 
@@ -60,6 +61,8 @@ type Training struct {
 	Weight []float64 // nil if all are 1; a record's residual variance is σe²/weight
 	// Seed differs between folds and between sets of training individuals.
 	Seed uint64
+	// Digest names exactly these records, so that what was learned from them can be recognised.
+	Digest string
 	// Whole says that this is the fit to all training records, not to a fold.
 	// Only then are reliabilities, marker effects and importance of any use.
 	Whole  bool
@@ -88,6 +91,7 @@ type Estimates struct {
 	Reliability                []float64 // of Additive
 	Variances                  []Variance
 	Effects                    *Effects
+	Importance                 []float64 // of each marker
 	Probit                     *Probit
 }
 

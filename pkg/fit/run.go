@@ -14,6 +14,7 @@ type Result struct {
 	Predictions *frame.Frame
 	Variances   *frame.Frame
 	Effects     *frame.Frame
+	Importance  *Importance
 }
 
 // RecordsError is a fault in the records, or in what was asked of them.
@@ -38,7 +39,7 @@ func Run(method Method, in Inputs, records *frame.Frame, s Settings, whole bool)
 	}
 	result := &Result{Analysis: st.Analysis}
 	if whole || !s.CV.wanted() {
-		if err := st.fitWhole(learner, result); err != nil {
+		if err := st.fitWhole(learner, in, result); err != nil {
 			return nil, err
 		}
 	}
@@ -48,7 +49,7 @@ func Run(method Method, in Inputs, records *frame.Frame, s Settings, whole bool)
 	return result, err
 }
 
-func (st *study) fitWhole(learner Learner, result *Result) error {
+func (st *study) fitWhole(learner Learner, in Inputs, result *Result) error {
 	design := st.design(st.train)
 	training, err := st.training(st.train, design)
 	if err != nil {
@@ -67,6 +68,9 @@ func (st *study) fitWhole(learner Learner, result *Result) error {
 	}
 	result.Predictions = st.predictions(estimates, design, st.test)
 	result.Variances, result.Effects = st.variances(estimates), st.effects(estimates.Effects)
+	if estimates.Importance != nil {
+		result.Importance = importanceOf(in.Markers.Loci(), estimates.Importance, training)
+	}
 	st.noteVariances(len(st.train), estimates)
 	return nil
 }

@@ -201,6 +201,7 @@ func (st *study) training(rows []int, design design) (*Training, error) {
 	if len(slices.Compact(slices.Clone(t.Individual))) < len(rows) {
 		t.Random = append(t.Random, Factor{Permanent, t.Individual})
 	}
-	t.Seed = rng.New(st.Seed, "fit", strings.Join(frame.Take(st.ids, t.Individual), "\n")).Uint64()
+	ids := strings.Join(frame.Take(st.ids, t.Individual), "\n")
+	t.Seed, t.Digest = rng.New(st.Seed, "fit", ids).Uint64(), rng.New(0, ids, fmt.Sprint(Adjust(t.Y, t.Fixed))).Tag()
 	return t, nil
 }

@@ -54,34 +54,41 @@ func Transpose64(block *[64]uint64) {
 
 // SelectSamples returns the given samples, in the given order.
 func (m *Matrix) SelectSamples(samples []int) *Matrix {
-	picked := &Matrix{Loci: m.Loci, Phased: m.Phased, Samples: make([]Sample, len(samples))}
-	unchanged := len(samples) == len(m.Samples)
+	picked := &Matrix{Loci: m.Loci, Phased: m.Phased, Samples: make([]Sample, len(samples)), Calls: SelectCalls(m.Calls, len(m.Samples), samples)}
 	for to, from := range samples {
 		picked.Samples[to] = m.Samples[from]
+	}
+	return picked
+}
+
+// SelectCalls returns the calls of the given samples out of n, in the given order.
+func SelectCalls(calls []Calls, n int, samples []int) []Calls {
+	unchanged := len(samples) == n
+	for to, from := range samples {
 		unchanged = unchanged && to == from
 	}
 	if unchanged {
-		return m
+		return calls
 	}
-	picked.Calls = NewCalls(len(m.Loci), len(samples))
-	parallel.Ranges(len(m.Loci), 512, func(from, to int) {
+	picked := NewCalls(len(calls), len(samples))
+	parallel.Ranges(len(calls), 512, func(from, to int) {
 		var src, dst []Bits
 		for j := from; j < to; j++ {
-			old, fresh := m.Calls[j], &picked.Calls[j]
+			old, fresh := calls[j], &picked[j]
 			src, dst = append(src, old.Hap1, old.Hap2), append(dst, fresh.Hap1, fresh.Hap2)
 			if old.Missing != nil {
 				fresh.Missing = make(Bits, len(fresh.Hap1))
 				src, dst = append(src, old.Missing), append(dst, fresh.Missing)
 			}
 		}
-		bySample, kept := Transpose(src, len(m.Samples)), make([]Bits, len(samples))
+		bySample, kept := Transpose(src, n), make([]Bits, len(samples))
 		for i, sample := range samples {
 			kept[i] = bySample[sample]
 		}
 		TransposeTo(dst, kept)
 		for j := from; j < to; j++ {
-			if picked.Calls[j].Missing.Count() == 0 {
-				picked.Calls[j].Missing = nil
+			if picked[j].Missing.Count() == 0 {
+				picked[j].Missing = nil
 			}
 		}
 	})

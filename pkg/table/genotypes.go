@@ -16,6 +16,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/bitutil"
 	"github.com/apache/arrow/go/v17/arrow/memory"
 
+	"github.com/gsim/gsim/pkg/fit"
 	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/table/internal/arrowio"
@@ -32,15 +33,8 @@ func planes(c *geno.Calls) [3]*geno.Bits { return [3]*geno.Bits{&c.Hap1, &c.Hap2
 
 // lociFrame holds the columns that describe loci.
 func lociFrame(loci []geno.Locus) *frame.Frame {
-	return frame.New(
-		frame.Texts("id", frame.Map(loci, func(l geno.Locus) string { return l.ID })),
-		frame.Texts("chrom", frame.Map(loci, func(l geno.Locus) string { return l.Chrom })),
-		frame.Integers("pos", frame.Map(loci, func(l geno.Locus) float64 { return float64(l.Pos) })),
-		frame.Reals("cm", frame.Map(loci, func(l geno.Locus) float64 { return l.CM })),
-		frame.Texts("ref", frame.Map(loci, func(l geno.Locus) string { return l.Ref })),
-		frame.Texts("alt", frame.Map(loci, func(l geno.Locus) string { return l.Alt })),
-		frame.Texts("role", frame.Map(loci, func(l geno.Locus) string { return roleNames[l.Role] })),
-	)
+	columns := slices.Insert(fit.LociFrame(loci).Columns, 3, frame.Reals("cm", frame.Map(loci, func(l geno.Locus) float64 { return l.CM })))
+	return frame.New(columns...).With(frame.Texts("role", frame.Map(loci, func(l geno.Locus) string { return roleNames[l.Role] })))
 }
 
 // parseLoci is the inverse of lociFrame; first is the number of loci before these.

@@ -24,6 +24,8 @@ type Meta struct {
 	Runs     map[string]Run
 	Analysis *fit.Analysis
 	Scale    *Scale
+	// Training is the digest of the records that an importance was learned from.
+	Training string
 }
 
 // Step records how a table was made.
@@ -55,6 +57,7 @@ const (
 	commandKey    = "gsim.command"
 	populationKey = "gsim.population"
 	traitKey      = "gsim.trait"
+	trainingKey   = "gsim.training"
 	samplesKey    = "gsim.samples"
 	phasedKey     = "gsim.phased"
 )
@@ -71,7 +74,7 @@ func (m *Meta) jsonFields() map[string]any {
 func (t *Table) entries() (map[string]string, error) {
 	entries := map[string]string{
 		kindKey: string(t.Kind), versionKey: strconv.Itoa(Version),
-		commandKey: t.Meta.Command, populationKey: t.Meta.Population, traitKey: t.Meta.Trait,
+		commandKey: t.Meta.Command, populationKey: t.Meta.Population, traitKey: t.Meta.Trait, trainingKey: t.Meta.Training,
 	}
 	for key, field := range t.Meta.jsonFields() {
 		text, err := json.Marshal(field)
@@ -103,6 +106,7 @@ func decodeMeta(metadata arrow.Metadata) (kind Kind, meta Meta, err error) {
 		}
 	}
 	meta.Command, meta.Population, meta.Trait = entries[commandKey], entries[populationKey], entries[traitKey]
+	meta.Training = entries[trainingKey]
 	fields := meta.jsonFields()
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		if text, found := entries[key]; found {

@@ -116,6 +116,11 @@ func (m *Matrix) Zero() {
 	parallel.For(len(m.panels), func(p int) { clear(m.panels[p]) })
 }
 
+// CopyFrom overwrites the matrix with another of its shape and size.
+func (m *Matrix) CopyFrom(other *Matrix) {
+	parallel.For(len(m.panels), func(p int) { copy(m.panels[p], other.panels[p]) })
+}
+
 // top is the first row of a panel that can be other than zero.
 func (m *Matrix) top(panel int) int {
 	if m.shape == lower {

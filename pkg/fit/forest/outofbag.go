@@ -1,0 +1,102 @@
+package forest
+
+import (
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gsim/gsim/pkg/internal/parallel"
+)
+
+// outOfBag replaces the training individuals' predictions by those of the trees
+// that did not see them, where there are any, and returns the mean squared error of those.
+func (d *data) outOfBag(grown []grownTree, individuals []int, predictions []float64) float64 {
+	sums, counts := make([]float64, len(d.y)), make([]float64, len(d.y))
+	parallel.Ranges(len(d.y), 256, func(from, to int) {
+		for _, g := range grown {
+			for r := from; r < to; r++ {
+				if g.outOfBag.Get(r) == 1 {
+					sums[r] += g.leaf(0, func(marker int32) uint8 { return d.state(marker, int32(r)) })
+					counts[r]++
+				}
+			}
+		}
+	})
+	var squares, scored float64
+	for r, i := range individuals {
+		if counts[r] > 0 {
+			predictions[i] = sums[r] / counts[r]
+			squares, scored = squares+square(d.y[r]-predictions[i]), scored+1
+		}
+	}
+	return squares / scored
+}
+
+// loss is the rise in a tree's out-of-bag mean squared error when one marker is permuted.
+type loss struct {
+	marker int32
+	rise   float64
+}
+
+// permute shuffles the records once, and permutes each marker by a random rotation of that order. Only a
+// record whose path meets a marker can be affected by it, so the work is the paths' length, not markers x records.
+func (g *grower) permute(records []int32) []loss {
+	rand.New(g.source).Shuffle(len(records), func(a, b int) { records[a], records[b] = records[b], records[a] })
+	type rotation struct {
+		by   int
+		rise float64
+	}
+	rotations := map[int32]*rotation{}
+	byNode := make([]*rotation, len(g.tree))
+	for at, n := range g.tree {
+		if n.left != 0 && rotations[n.marker] == nil {
+			rotations[n.marker] = &rotation{by: g.below(len(records))}
+		}
+		byNode[at] = rotations[n.marker]
+	}
+	var met []int32
+	for k, record := range records {
+		before := square(g.y[record] - g.tree.leaf(0, func(marker int32) uint8 { return g.state(marker, record) }))
+		met = met[:0]
+		for at := int32(0); g.tree[at].left != 0; {
+			n, r := &g.tree[at], byNode[at]
+			own := g.state(n.marker, record)
+			if given := g.state(n.marker, records[(k+r.by)%len(records)]); given != own && !slices.Contains(met, n.marker) {
+				after := g.tree.leaf(at, func(marker int32) uint8 {
+					if marker == n.marker {
+						return given
+					}
+					return g.state(marker, record)
+				})
+				r.rise += square(g.y[record]-after) - before
+			}
+			met, at = append(met, n.marker), n.child(own)
+		}
+	}
+	var losses []loss
+	for _, marker := range slices.Sorted(maps.Keys(rotations)) {
+		if rise := rotations[marker].rise; rise != 0 {
+			losses = append(losses, loss{marker, rise / float64(len(records))})
+		}
+	}
+	return losses
+}
+
+// importance is each marker's mean loss over all trees, divided by its standard error, as randomForest scales it.
+func importance(grown []grownTree, markers int) []float64 {
+	means, squares, trees := make([]float64, markers), make([]float64, markers), float64(len(grown))
+	for _, g := range grown {
+		for _, l := range g.losses {
+			means[l.marker], squares[l.marker] = means[l.marker]+l.rise/trees, squares[l.marker]+l.rise*l.rise/trees
+		}
+	}
+	for j, mean := range means {
+		if variance := squares[j] - mean*mean; variance > 0 {
+			means[j] /= math.Sqrt(variance / trees)
+		}
+	}
+	return means
+}
+
+func square(x float64) float64 { return x * x }
