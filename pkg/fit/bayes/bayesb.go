@@ -88,8 +88,7 @@ func (s *bayesB) plan(steps []simd.Step, draws []draw) {
 	against, variance, scale := float32(square((1-s.share)/s.share)), float32(s.variance), float32(s.scale)
 	for k := range steps {
 		step, d := &steps[k], &draws[k]
-		chiSquared, spread := d.chiSquared5+nonZero(step.Effect)*d.sixthDegree, scale+step.Effect*step.Effect
-		precision := chiSquared / spread
+		precision := (d.chiSquared5 + nonZero(step.Effect)*d.sixthDegree) / (scale + step.Effect*step.Effect)
 		c := step.Squares + variance*precision
 		gain := 1 / c
 		// The log-odds of being in is log(π/(1-π)) + (r²/(cσ²) - log(cv/σ²)) / 2, to compare with a logistic draw.

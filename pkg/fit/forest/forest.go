@@ -8,7 +8,6 @@ import (
 	"math"
 
 	"github.com/gsim/gsim/pkg/fit"
-	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/internal/memory"
 	"github.com/gsim/gsim/pkg/internal/parallel"
@@ -73,13 +72,19 @@ func (l learner) Learn(t *fit.Training) (*fit.Estimates, error) {
 	for _, g := range grown {
 		f.trees = append(f.trees, g.tree)
 	}
-	e := &fit.Estimates{Total: f.predict(l.markers.Calls(), l.markers.N())}
+	e, unseen := &fit.Estimates{Total: make([]float64, l.markers.N())}, t.Others(l.markers.IDs())
 	if t.Whole {
-		mse := d.outOfBag(grown, t.Individual, e.Total)
+		means, mse := d.outOfBag(grown)
+		for r, i := range t.Individual {
+			if e.Total[i] = means[r]; math.IsNaN(means[r]) {
+				unseen = append(unseen, i)
+			}
+		}
 		e.Variances = []fit.Variance{{Component: "oob_mse", Estimate: mse, SE: math.NaN()}}
 		e.Importance = importance(grown, len(d.freq))
 		t.Report.Notef("out-of-bag mean squared error %.4g", mse)
 	}
+	f.predictTo(e.Total, l.markers.Calls(), unseen)
 	return e, nil
 }
 
@@ -92,12 +97,13 @@ type forest struct {
 // fill is the state that a missing call takes: the one on the same side of every cut as the training mean.
 func fill(freq float64) uint8 { return uint8(math.Round(2 * freq)) }
 
-func (f *forest) predict(calls []geno.Calls, n int) []float64 {
-	sums := make([]float64, n)
-	parallel.Ranges(n, 512, func(from, to int) {
+// predictTo sets the given individuals' totals to the mean over all trees.
+func (f *forest) predictTo(total []float64, calls []geno.Calls, individuals []int) {
+	parallel.Ranges(len(individuals), 256, func(from, to int) {
+		sums := make([]float64, to-from)
 		for _, t := range f.trees {
-			for i := from; i < to; i++ {
-				sums[i] += t.leaf(0, func(marker int32) uint8 {
+			for k, i := range individuals[from:to] {
+				sums[k] += t.leaf(0, func(marker int32) uint8 {
 					if state := calls[marker].State(i); state != geno.Missing {
 						return uint8(state)
 					}
@@ -105,8 +111,10 @@ func (f *forest) predict(calls []geno.Calls, n int) []float64 {
 				})
 			}
 		}
+		for k, i := range individuals[from:to] {
+			total[i] = sums[k] / float64(len(f.trees))
+		}
 	})
-	return frame.Map(sums, func(sum float64) float64 { return sum / float64(len(f.trees)) })
 }
 
 // node is a leaf if left is 0. Otherwise states up to cut go to left, and the others to left+1.

@@ -77,7 +77,8 @@ func TestLossesEqualBruteForce(t *testing.T) {
 	records := []int32{3, 10, 17, 40, 41, 77, 90, 101}
 	got, want := make([]float64, markers), make([]float64, markers)
 	for range tries {
-		for _, l := range g.permute(slices.Clone(records)) {
+		_, losses := g.assess(slices.Clone(records))
+		for _, l := range losses {
 			got[l.marker] += l.rise / tries
 		}
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/internal/coded"
 	"github.com/gsim/gsim/pkg/internal/rng"
-	"github.com/gsim/gsim/pkg/internal/simd"
 )
 
 // total holds a sum of y, in whole units, above a count of records, so that one exact addition updates both.
@@ -71,19 +70,20 @@ type grower struct {
 	source  *rand.PCG
 	tree    tree
 	shuffle []int32 // of all markers; its first MTry are the candidates
-	starts  []int   // of the candidates' slabs
+	spots   []spot
+	slabs   []int
 	byState [][4]total
 	aside   []member
 }
 
 func newGrower(d *data, m Method) *grower {
-	return &grower{data: d, Method: m, shuffle: make([]int32, len(d.freq)), starts: make([]int, m.MTry), byState: make([][4]total, m.MTry)}
+	return &grower{data: d, Method: m, shuffle: make([]int32, len(d.freq)), byState: make([][4]total, m.MTry+abreast)}
 }
 
 // grownTree is a tree with what its out-of-bag records said of it.
 type grownTree struct {
 	tree
-	outOfBag geno.Bits
+	outOfBag []guess
 	losses   []loss
 }
 
@@ -109,11 +109,7 @@ func (g *grower) grow(key rng.Key, assess bool) grownTree {
 	g.split(0, bag)
 	grown := grownTree{tree: slices.Clone(g.tree)}
 	if assess {
-		grown.outOfBag = make(geno.Bits, geno.Words(len(g.y)))
-		for _, r := range others {
-			grown.outOfBag.Set(int(r))
-		}
-		grown.losses = g.permute(others)
+		grown.outOfBag, grown.losses = g.assess(others)
 	}
 	return grown
 }
@@ -157,45 +153,4 @@ func (g *grower) split(at int32, members []member) {
 	g.tree[at].marker, g.tree[at].cut, g.tree[at].left = marker, cut, first
 	g.split(first, left)
 	g.split(first+1, members[len(left):])
-}
-
-// bestSplit maximises S_L²/n_L + S_R²/n_R over the candidates. They are in random order, so taking the
-// first of equals breaks ties at random. Without heterozygotes in the node the cut is the midpoint, 1.
-func (g *grower) bestSplit(members []member, all total) (marker int32, cut uint8, found bool) {
-	candidates := g.shuffle[:g.MTry]
-	for c, j := range candidates {
-		g.starts[c] = int(j) * g.states.Width
-	}
-	clear(g.byState)
-	for _, m := range members {
-		tally(g.byState, g.starts, g.states.Slabs, m)
-	}
-	n, sum, best := all.count(), all.sum(), 0.0
-	gain := func(left total) float64 {
-		excess := left.sum()*float64(n) - sum*float64(left.count())
-		return excess * excess * g.inverse[left.count()] * g.inverse[n-left.count()]
-	}
-	for c, j := range candidates {
-		totals := &g.byState[c]
-		if totals[geno.Missing] != 0 {
-			totals[g.fills[j]] += totals[geno.Missing]
-		}
-		if upper := gain(totals[0] + totals[1]); upper > best {
-			best, marker, cut = upper, j, 1
-		}
-		if lower := gain(totals[0]); lower > best {
-			best, marker, cut = lower, j, 0
-		}
-	}
-	return marker, cut, best > 0
-}
-
-// tally adds a member to its state at every candidate. These loads do not depend on one
-// another, so their cache misses overlap, and the next members reuse the lines.
-func tally(byState [][4]total, starts []int, slabs []simd.Slab, m member) {
-	slab, word, shift := simd.Place(int(m.record))
-	slabs, byState = slabs[slab:], byState[:len(starts)]
-	for c, start := range starts {
-		byState[c][slabs[start][word]>>shift&3] += m.total
-	}
 }

@@ -5,32 +5,30 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-
-	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
-// outOfBag replaces the training individuals' predictions by those of the trees
-// that did not see them, where there are any, and returns the mean squared error of those.
-func (d *data) outOfBag(grown []grownTree, individuals []int, predictions []float64) float64 {
-	sums, counts := make([]float64, len(d.y)), make([]float64, len(d.y))
-	parallel.Ranges(len(d.y), 256, func(from, to int) {
-		for _, g := range grown {
-			for r := from; r < to; r++ {
-				if g.outOfBag.Get(r) == 1 {
-					sums[r] += g.leaf(0, func(marker int32) uint8 { return d.state(marker, int32(r)) })
-					counts[r]++
-				}
-			}
-		}
-	})
-	var squares, scored float64
-	for r, i := range individuals {
-		if counts[r] > 0 {
-			predictions[i] = sums[r] / counts[r]
-			squares, scored = squares+square(d.y[r]-predictions[i]), scored+1
+// guess is a tree's prediction for a record that it did not see.
+type guess struct {
+	record int32
+	value  float32
+}
+
+// outOfBag returns each record's mean guess, which is NaN if every tree saw it, and their mean squared error.
+func (d *data) outOfBag(grown []grownTree) (means []float64, mse float64) {
+	means, counts := make([]float64, len(d.y)), make([]float64, len(d.y))
+	for _, g := range grown {
+		for _, guess := range g.outOfBag {
+			means[guess.record] += float64(guess.value)
+			counts[guess.record]++
 		}
 	}
-	return squares / scored
+	var squares, scored float64
+	for r, count := range counts {
+		if means[r] /= count; count > 0 {
+			squares, scored = squares+square(d.y[r]-means[r]), scored+1
+		}
+	}
+	return means, squares / scored
 }
 
 // loss is the rise in a tree's out-of-bag mean squared error when one marker is permuted.
@@ -39,9 +37,9 @@ type loss struct {
 	rise   float64
 }
 
-// permute shuffles the records once, and permutes each marker by a random rotation of that order. Only a
-// record whose path meets a marker can be affected by it, so the work is the paths' length, not markers x records.
-func (g *grower) permute(records []int32) []loss {
+// assess tries the tree on records that it did not see. It shuffles them once, and permutes each marker by a
+// random rotation of that order. Only a record whose path meets a marker can be affected by it, so the work is the paths' length, not markers x records.
+func (g *grower) assess(records []int32) (guesses []guess, losses []loss) {
 	rand.New(g.source).Shuffle(len(records), func(a, b int) { records[a], records[b] = records[b], records[a] })
 	type rotation struct {
 		by   int
@@ -57,7 +55,9 @@ func (g *grower) permute(records []int32) []loss {
 	}
 	var met []int32
 	for k, record := range records {
-		before := square(g.y[record] - g.tree.leaf(0, func(marker int32) uint8 { return g.state(marker, record) }))
+		value := g.tree.leaf(0, func(marker int32) uint8 { return g.state(marker, record) })
+		before := square(g.y[record] - value)
+		guesses = append(guesses, guess{record, float32(value)})
 		met = met[:0]
 		for at := int32(0); g.tree[at].left != 0; {
 			n, r := &g.tree[at], byNode[at]
@@ -74,13 +74,12 @@ func (g *grower) permute(records []int32) []loss {
 			met, at = append(met, n.marker), n.child(own)
 		}
 	}
-	var losses []loss
 	for _, marker := range slices.Sorted(maps.Keys(rotations)) {
 		if rise := rotations[marker].rise; rise != 0 {
 			losses = append(losses, loss{marker, rise / float64(len(records))})
 		}
 	}
-	return losses
+	return guesses, losses
 }
 
 // importance is each marker's mean loss over all trees, divided by its standard error, as randomForest scales it.

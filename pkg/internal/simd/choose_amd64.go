@@ -19,6 +19,7 @@ func accelerated() (sets []kernels) {
 			add:        addAVX512,
 			dots:       dotsAVX512,
 			follow:     followAVX512,
+			prefetch:   prefetch,
 		})
 	}
 	return append(sets, kernels{
@@ -30,5 +31,6 @@ func accelerated() (sets []kernels) {
 		add:        addAVX2,
 		dots:       dotsAVX2,
 		follow:     followAVX2,
+		prefetch:   prefetch,
 	})
 }

@@ -5,6 +5,9 @@
 package simd
 
 //go:noescape
+func prefetch(marker []Slab, slabs []int)
+
+//go:noescape
 func mismatchesAVX2(counts *MismatchTile, rows []AlleleWord, cols []AlleleWord)
 
 //go:noescape

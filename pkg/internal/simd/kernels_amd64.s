@@ -4,6 +4,21 @@
 
 #include "textflag.h"
 
+// func prefetch(marker []Slab, slabs []int)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-48
+	MOVQ marker_base+0(FP), AX
+	MOVQ slabs_base+24(FP), CX
+	MOVQ slabs_len+32(FP), DX
+
+slabs:
+	IMUL3Q     $0x40, (CX), BX
+	PREFETCHT0 (AX)(BX*1)
+	ADDQ       $+8, CX
+	DECQ       DX
+	JNZ        slabs
+	RET
+
 DATA nibbles<>+0(SB)/8, $0x0302020102010100
 DATA nibbles<>+8(SB)/8, $0x0403030203020201
 DATA nibbles<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f

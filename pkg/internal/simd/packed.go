@@ -31,6 +31,13 @@ func Dots(x []Floats, marker []Slab, values *[2]Values) (first, second float32) 
 	return active.dots(x[:max(1, len(x))], marker[:len(x)], values)
 }
 
+// Prefetch asks for some of a marker's slabs ahead of their use. It changes nothing but speed.
+func Prefetch(marker []Slab, slabs []int) {
+	if len(slabs) > 0 {
+		active.prefetch(marker, slabs)
+	}
+}
+
 // Step is the update of one marker's effect, ready but for the residual. With r the product of the
 // marker's codes and the residual without its effect, the new effect is Gain·r + Noise if r² > Bar, and otherwise 0.
 type Step struct {

@@ -16,6 +16,7 @@ type kernels struct {
 	mulTile    func(c *Tile, a, b []TileRow, alpha float64)
 	add        func(x []Floats, marker []Slab, values *Values)
 	dots       func(x []Floats, marker []Slab, values *[2]Values) (first, second float32)
+	prefetch   func(marker []Slab, slabs []int)
 	follow     func(x []Floats, markers []Slab, steps []Step)
 }
 
@@ -28,6 +29,7 @@ var plain = kernels{
 	add:        addGo,
 	dots:       dotsGo,
 	follow:     followGo,
+	prefetch:   func([]Slab, []int) {},
 }
 
 // available lists what this CPU can run, fastest first.

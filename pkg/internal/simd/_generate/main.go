@@ -33,6 +33,7 @@ func main() {
 	}
 	build.Package("github.com/gsim/gsim/pkg/internal/simd")
 	build.ConstraintExpr("!purego")
+	prefetch()
 	mismatchesAVX2()
 	mismatchesAVX512()
 	shifts := stateShifts()

@@ -185,3 +185,15 @@ func (set isa) follow() {
 	})
 	finish()
 }
+
+func prefetch() {
+	isa{}.function("prefetch", "func(marker []Slab, slabs []int)")
+	marker, slabs := slice("marker"), slice("slabs")
+	repeat("slabs", length("slabs"), func() {
+		offset := GP64()
+		IMUL3Q(U8(slabBytes), slabs, offset)
+		PREFETCHT0(marker.Idx(offset, 1))
+		advance(slabs, 8)
+	})
+	RET()
+}
