@@ -34,6 +34,12 @@ var formats = []format{
 	{detect: endsWith(".pgen"), read: refuse("gsim does not read .pgen; convert it with: plink2 --pfile PREFIX --make-bed --out PREFIX")},
 	{detect: isBGEN, read: refuse("gsim does not read BGEN; convert it with: plink2 --bgen FILE ref-first --make-bed --out PREFIX")},
 	{endings: []string{".bed"}, siblings: []string{".bim", ".fam"}, only: Genotypes, detect: isBed, read: genotypes(openBed), write: writeBed},
+	{detect: isHapMap, read: genotypes(openHapMap)},
+	{detect: isRaw, read: whole(readRaw)},
+	{detect: isQMSim, read: whole(readQMSim)},
+	{detect: endsWith(".ped"), read: whole(readPed)},
+	{endings: []string{".snp"}, siblings: []string{blupf90MapEnding}, only: Genotypes, detect: isBLUPF90, read: whole(readBLUPF90), write: writeBLUPF90},
+	{detect: endsWith(".map"), read: refuse("this file belongs to a .ped or a BLUPF90 SNP file; give only that one")},
 	{detect: endsWith(".fam"), read: one(readFam)},
 	{detect: endsWith(".bim", ".grm.id", ".grm.N.bin"), read: refuse("this file belongs to a .bed or .grm.bin; give only that one")},
 }
@@ -50,7 +56,7 @@ func formatOfInput(in *input) format {
 func formatOfOutput(path string, kind Kind) (_ format, ending string, _ error) {
 	var possible []string
 	for _, f := range formats {
-		if f.only != "" && f.only != kind {
+		if f.only != "" && f.only != kind || kind == Model && !f.roles {
 			continue
 		}
 		for _, ending := range f.endings {
