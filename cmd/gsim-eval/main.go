@@ -8,6 +8,7 @@ import (
 
 	"github.com/gsim/gsim/cmd/internal/stage"
 	"github.com/gsim/gsim/pkg/eval"
+	"github.com/gsim/gsim/pkg/fit"
 	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/table"
 )
@@ -58,7 +59,14 @@ func scoresOf(s *stage.Stage, set table.Set) (*table.Table, error) {
 		records = t.Frame
 	}
 	predictions := set[table.Predictions]
-	scores, err := eval.Score(predictions.Frame, records)
+	scored := predictions.Frame
+	if analysis := predictions.Meta.Analysis; analysis != nil && records != nil {
+		var err error
+		if scored, err = fit.WithObserved(scored, records, *analysis); err != nil {
+			return nil, set[table.Phenotypes].Fault(err)
+		}
+	}
+	scores, err := eval.Score(scored, records)
 	if err != nil {
 		return nil, predictions.Fault(err)
 	}

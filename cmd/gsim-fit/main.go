@@ -3,10 +3,19 @@ package main
 
 import (
 	"github.com/gsim/gsim/cmd/internal/stage"
+	"github.com/gsim/gsim/pkg/fit"
+	"github.com/gsim/gsim/pkg/fit/ann"
+	"github.com/gsim/gsim/pkg/fit/forest"
+	"github.com/gsim/gsim/pkg/fit/svr"
 )
 
 // methods lists every method that gsim-fit offers.
 var methods = []method{gblupMethod, gblupDMethod, bayesBMethod, bayesRMethod, bayesRDMethod, forestMethod, svrMethod, annMethod}
+
+// families lists what can be saved with --model.
+var families = map[string]fit.Loader{
+	fit.LinearFamily: fit.LoadLinear, forest.Family: forest.Load, svr.Family: svr.Load, ann.Family: ann.Load,
+}
 
 func main() {
 	root := stage.Command{
@@ -23,5 +32,6 @@ first one's trait, fixed effects and folds.`,
 	for _, m := range methods {
 		root.Subcommands = append(root.Subcommands, m.command())
 	}
+	root.Subcommands = append(root.Subcommands, predictCommand)
 	stage.Main(root)
 }

@@ -32,7 +32,7 @@ func (m method) command() stage.Command {
 		},
 		Flags: slices.Concat(m.flags, settingsFlags()),
 		Makes: table.Predictions,
-		Sides: m.sides,
+		Sides: append(slices.Clone(m.sides), table.Model),
 		Run:   m.run,
 	}
 }
@@ -49,7 +49,11 @@ func (m method) run(s *stage.Stage) error {
 	if err != nil {
 		return err
 	}
-	settings, err := chooseSettings(s, cmp.Or(s.String("name"), m.name), set[table.Predictions])
+	name := m.name
+	if s.Bool("loo") {
+		name += fit.LeaveOneOutSuffix
+	}
+	settings, err := chooseSettings(s, cmp.Or(s.String("name"), name), set[table.Predictions])
 	if err != nil {
 		return err
 	}
@@ -90,6 +94,9 @@ func tablesOf(result *fit.Result, meta table.Meta) (tables []*table.Table) {
 	add(table.Predictions, result.Predictions)
 	add(table.Effects, result.Effects)
 	add(table.Variances, result.Variances)
+	if result.Model != nil {
+		tables = append(tables, table.FromModel(result.Model, meta))
+	}
 	if result.Importance != nil {
 		meta.Training = result.Importance.Digest
 		add(table.Importance, result.Importance.Table)

@@ -43,6 +43,7 @@ func checkFolds(s *stage.Stage) error {
 func chooseSettings(s *stage.Stage, name string, earlier *table.Table) (fit.Settings, error) {
 	settings := fit.Settings{
 		Name: name, Random: s.StringSlice("random"), Weight: s.String("weight"), Ordinal: s.Bool("ordinal"), Seed: s.Seed(),
+		LeaveOneOut: s.Bool("loo"), Save: s.IsSet(string(table.Model)),
 		Analysis: fit.Analysis{
 			Trait: s.String("trait"), Fixed: s.StringSlice("fixed"), Factors: s.StringSlice("factor"),
 			Missing: s.StringSlice("missing"), Classes: s.StringSlice("classes"),

@@ -32,7 +32,11 @@ type Settings struct {
 	Random  []string // columns to fit as random factors
 	Weight  string   // the column of record weights
 	Ordinal bool     // fit a threshold model
-	Seed    uint64
+	// LeaveOneOut scores each training individual without its own record, at the variances of the whole fit.
+	LeaveOneOut bool
+	// Save asks for a Model.
+	Save bool
+	Seed uint64
 }
 
 // fixedColumns lists each fixed effect once.
@@ -104,6 +108,10 @@ func (a Abilities) check(s Settings, repeated string) error {
 	switch {
 	case s.Ordinal && !a.Ordinal:
 		return errors.New("this method has no threshold model; drop --ordinal, or use gblup or bayesr")
+	case s.LeaveOneOut && !a.LeaveOneOut:
+		return errors.New("this method cannot leave one out from a single fit; use --cv, or gblup")
+	case s.LeaveOneOut && (s.Ordinal || s.CV.wanted() || repeated != ""):
+		return errors.New("--loo takes one continuous record for each individual, and no folds; use --cv instead")
 	case a.Mixed:
 		return nil
 	case len(s.Random) > 0:

@@ -24,8 +24,9 @@ type Method interface {
 
 // Abilities lists what a method takes beyond one continuous record for each individual.
 type Abilities struct {
-	Mixed   bool // random factors, repeated records and weights
-	Ordinal bool // a threshold model
+	Mixed       bool // random factors, repeated records and weights
+	Ordinal     bool // a threshold model
+	LeaveOneOut bool // from a single fit
 }
 
 // Inputs is what is known of the individuals. Any of the tables may be nil.
@@ -65,8 +66,12 @@ type Training struct {
 	Digest string
 	// Whole says that this is the fit to all training records, not to a fold.
 	// Only then are reliabilities, marker effects and importance of any use.
-	Whole  bool
-	Report progress.Reporter
+	Whole bool
+	// Save asks for a Model, in a fit to the whole.
+	Save bool
+	// LeaveOneOut asks that each training individual be predicted without its own record.
+	LeaveOneOut bool
+	Report      progress.Reporter
 }
 
 // Others lists the individuals without a training record, in order of ID.
@@ -92,7 +97,9 @@ type Estimates struct {
 	Variances                  []Variance
 	Effects                    *Effects
 	Importance                 []float64 // of each marker
-	Probit                     *Probit
+	// Model is needed only of a method without Effects.
+	Model  *Model
+	Probit *Probit
 }
 
 // Variance is an estimated variance component, or a ratio of them.

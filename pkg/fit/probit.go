@@ -19,6 +19,23 @@ type Probit struct {
 	PEV []float64
 }
 
+// mean is that of the fixed effects over the training records.
+func (p *Probit) mean(records int) float64 { return p.Fixed[0] / math.Sqrt(float64(records)) }
+
+// StartingThresholds returns bounds, from -Inf to +Inf, that give a standard normal the classes'
+// frequencies. Half a record in each keeps room for a class that a fold lacks.
+func (t *Training) StartingThresholds() []float64 {
+	counts := slices.Repeat([]float64{0.5}, t.Classes)
+	for _, class := range t.Y {
+		counts[int(class)]++
+	}
+	bounds := []float64{math.Inf(-1)}
+	for _, below := range floats.CumSum(make([]float64, t.Classes), counts)[:t.Classes-1] {
+		bounds = append(bounds, distuv.UnitNormal.Quantile(below/floats.Sum(counts)))
+	}
+	return append(bounds, math.Inf(1))
+}
+
 // probabilities returns a column for each class. An individual whose fixed effects are not known gets the training mean.
 func (st *study) probabilities(p *Probit, total []float64, d design, rows []int) []frame.Column {
 	fixed := make([]float64, len(st.y))
@@ -28,7 +45,7 @@ func (st *study) probabilities(p *Probit, total []float64, d design, rows []int)
 	means := st.meanByIndividual(fixed, rows)
 	for i := range means {
 		if math.IsNaN(means[i]) {
-			means[i] = p.Fixed[0] / math.Sqrt(float64(len(d.train)))
+			means[i] = p.mean(len(d.train))
 		}
 	}
 	floats.Add(means, total)

@@ -2,6 +2,10 @@ package fit
 
 import (
 	"fmt"
+	"hash/crc32"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/progress"
@@ -15,6 +19,7 @@ type Result struct {
 	Variances   *frame.Frame
 	Effects     *frame.Frame
 	Importance  *Importance
+	Model       *Model
 }
 
 // RecordsError is a fault in the records, or in what was asked of them.
@@ -38,7 +43,7 @@ func Run(method Method, in Inputs, records *frame.Frame, s Settings, whole bool)
 		return nil, err
 	}
 	result := &Result{Analysis: st.Analysis}
-	if whole || !s.CV.wanted() {
+	if whole || s.Save || !s.CV.wanted() {
 		if err := st.fitWhole(learner, in, result); err != nil {
 			return nil, err
 		}
@@ -61,12 +66,20 @@ func (st *study) fitWhole(learner Learner, in Inputs, result *Result) error {
 	if id := st.repeated(); id != "" {
 		st.report.Notef("individuals such as %q have several records; fitting a permanent environment", id)
 	}
-	training.Whole, training.Report = true, st.report
+	training.Whole, training.Save, training.LeaveOneOut, training.Report = true, st.Save, st.LeaveOneOut, st.report
 	estimates, err := learner.Learn(training)
 	if err != nil {
 		return err
 	}
 	result.Predictions = st.predictions(estimates, design, st.test)
+	if st.LeaveOneOut {
+		estimates.Reliability = nil
+		result.Predictions = heldOut(st.predictions(estimates, design, st.train), fold{repeat: 1, name: "loo, reusing variances"})
+		st.report.Notef("leaving one out reuses the variances of the whole fit, so it is slightly optimistic; --cv refits them")
+	}
+	if st.Save {
+		result.Model = st.model(estimates)
+	}
 	result.Variances, result.Effects = st.variances(estimates), st.effects(estimates.Effects)
 	if estimates.Importance != nil {
 		result.Importance = importanceOf(in.Markers.Loci(), estimates.Importance, training)
@@ -74,6 +87,22 @@ func (st *study) fitWhole(learner Learner, in Inputs, result *Result) error {
 	st.noteVariances(len(st.train), estimates)
 	return nil
 }
+
+// model completes what the method saved.
+func (st *study) model(e *Estimates) *Model {
+	m := e.Model
+	if e.Effects != nil {
+		m = e.Effects.model()
+	}
+	m.About.Name, m.About.Checksum = strings.TrimSuffix(st.Name, LeaveOneOutSuffix), crc32.ChecksumIEEE(m.State)
+	if p := e.Probit; p != nil {
+		m.About.Classes, m.About.Thresholds, m.About.Mean, m.About.PEV = st.classNames(), p.Thresholds, p.mean(len(st.train)), stat.Mean(p.PEV, nil)
+	}
+	return m
+}
+
+// LeaveOneOutSuffix marks the default name of a run that leaves one out.
+const LeaveOneOutSuffix = "-loo"
 
 func (st *study) crossValidate(learner Learner) (*frame.Frame, error) {
 	folds, err := st.folds()

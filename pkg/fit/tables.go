@@ -35,21 +35,20 @@ func (st *study) predictions(e *Estimates, d design, test []int) *frame.Frame {
 		sets[st.individual[r]] = string(pheno.Test)
 	}
 	rows := slices.Concat(d.train, test)
-	table := frame.New(
-		frame.Texts(pheno.ID, st.ids),
-		st.nameColumn(n),
-		frame.Texts(pheno.SetColumn, sets),
-		optional(Additive, e.Additive, n),
-		optional(Dominance, e.Dominance, n),
-		frame.Reals(Total, e.total()),
-		optional(Reliability, e.Reliability, n),
-		frame.Reals(pheno.Y, st.meanByIndividual(st.y, rows)),
-		frame.Reals(YAdjusted, st.meanByIndividual(d.adjust(st.y), rows)),
-	)
+	table := e.table(st.Settings, st.ids, sets, st.meanByIndividual(st.y, rows), st.meanByIndividual(d.adjust(st.y), rows))
 	if e.Probit != nil {
 		table = table.With(st.probabilities(e.Probit, e.total(), d, rows)...)
 	}
 	return table.Take(geno.OrderOfNames(st.ids))
+}
+
+func (e *Estimates) table(s Settings, ids, sets []string, y, adjusted []float64) *frame.Frame {
+	n := len(ids)
+	return frame.New(
+		frame.Texts(pheno.ID, ids), s.nameColumn(n), frame.Texts(pheno.SetColumn, sets),
+		optional(Additive, e.Additive, n), optional(Dominance, e.Dominance, n), frame.Reals(Total, e.total()),
+		optional(Reliability, e.Reliability, n), frame.Reals(pheno.Y, y), frame.Reals(YAdjusted, adjusted),
+	)
 }
 
 // heldOut keeps a fold's own individuals.

@@ -48,6 +48,8 @@ func (t *Table) encode(open func(*arrow.Schema) (arrowio.Writer, error)) error {
 	}
 	e := &encoder{open: open, entries: entries}
 	switch {
+	case t.Kind == Model:
+		err = e.model(t.Frame, t.state)
 	case t.Frame != nil:
 		err = e.frame(t.Frame)
 	case t.Kind == Genotypes:
@@ -114,6 +116,8 @@ func decode(batches *arrowio.Table, in *input) (t *Table, err error) {
 		return nil, err
 	}
 	switch schema := batches.Schema; {
+	case t.Kind == Model:
+		err = t.decodeModel(batches)
 	case schema.HasField(hap1Column):
 		t.Kind = Genotypes
 		if !in.skips(t.Kind) {

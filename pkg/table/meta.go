@@ -24,6 +24,7 @@ type Meta struct {
 	Runs     map[string]Run
 	Analysis *fit.Analysis
 	Scale    *Scale
+	Model    *fit.About
 	// Training is the digest of the records that an importance was learned from.
 	Training string
 }
@@ -66,7 +67,7 @@ const (
 func (m *Meta) jsonFields() map[string]any {
 	return map[string]any{
 		"gsim.seed": &m.Seed, "gsim.parameters": &m.Parameters, "gsim.labels": &m.Labels,
-		"gsim.runs": &m.Runs, "gsim.analysis": &m.Analysis, "gsim.scale": &m.Scale,
+		"gsim.runs": &m.Runs, "gsim.analysis": &m.Analysis, "gsim.scale": &m.Scale, "gsim.model": &m.Model,
 	}
 }
 

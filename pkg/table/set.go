@@ -165,7 +165,7 @@ func (s Set) dropDerived(from Kind) (dropped []Kind) {
 		}
 		switch {
 		case t.Kind == Relationships && from == Genotypes, t.Kind == Scores && from != Scores,
-			t.Kind == Importance && (from == Genotypes || from == Phenotypes):
+			t.Kind == Importance && (from == Genotypes || from == Phenotypes), t.Kind == Model && from == Phenotypes:
 			delete(s, t.Kind)
 		case t.Kind.byMethod() && slices.ContainsFunc(t.Methods(), stale):
 			methods, rest := t.Frame.Texts(fit.MethodColumn), *t

@@ -25,14 +25,12 @@ const (
 	Effects       Kind = "effects"
 	Variances     Kind = "variances"
 	Importance    Kind = "importance"
+	Model         Kind = "model"
 	Scores        Kind = "scores"
 )
 
 // Kinds lists the kinds in the order in which a pipe makes them.
-var Kinds = []Kind{Genotypes, Architecture, Phenotypes, Relationships, Predictions, Effects, Variances, Importance, Scores}
-
-// Fitted says whether fitters make tables of this kind.
-func (k Kind) Fitted() bool { return k.byMethod() || k == Importance }
+var Kinds = []Kind{Genotypes, Architecture, Phenotypes, Relationships, Predictions, Effects, Variances, Importance, Model, Scores}
 
 // byMethod says whether the tables of several runs accumulate.
 func (k Kind) byMethod() bool { return k == Predictions || k == Effects || k == Variances }
@@ -56,6 +54,7 @@ type Table struct {
 	Relationships *grm.Relationships
 	Frame         *frame.Frame
 
+	state []byte // of a model
 	// blocks stands in for Genotypes until they are loaded.
 	blocks geno.Reader
 }

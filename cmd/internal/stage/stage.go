@@ -150,6 +150,7 @@ var makers = map[table.Kind]string{
 	table.Phenotypes:    "a table of records, or gsim-pheno earlier in the pipe",
 	table.Architecture:  "the file of gsim-pheno --architecture",
 	table.Relationships: "gsim-grm earlier in the pipe",
+	table.Model:         "the file of gsim-fit METHOD --model",
 	table.Scores:        "files written by gsim-eval -o",
 }
 

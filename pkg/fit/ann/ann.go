@@ -89,7 +89,7 @@ func (l learner) Learn(t *fit.Training) (*fit.Estimates, error) {
 	if !outcome.converged {
 		t.Report.Notef("the network had not settled; raise --epochs")
 	}
-	return &fit.Estimates{Total: f.predict(markers.Calls(), markers.N())}, nil
+	return &fit.Estimates{Total: f.predict(markers.Calls(), markers.N()), Model: f.model(markers.Loci(), tallies)}, nil
 }
 
 func (l learner) importance(t *fit.Training) ([]float64, error) {
@@ -101,7 +101,7 @@ func (l learner) importance(t *fit.Training) ([]float64, error) {
 		t.Report.Notef("the given importance is not known to come from these training records and markers; growing a forest")
 	}
 	whole := *t
-	whole.Whole = true
+	whole.Whole, whole.Save = true, false
 	grown, err := l.ranker.Learn(&whole)
 	if err != nil {
 		return nil, err

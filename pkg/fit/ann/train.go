@@ -28,6 +28,9 @@ type trainer struct {
 	errors               []float64
 	// hessian is J'J. The others are scratch space.
 	hessian, jacobian, factor, whitener *linalg.Matrix
+	// cholesky is the latest factor of this hessian, with its ridge.
+	cholesky *linalg.Cholesky
+	ridge    float64
 }
 
 type outcome struct {
@@ -79,13 +82,19 @@ func (t *trainer) weigh(effective float64) {
 // step raises the damping until a Gauss-Newton step lowers the objective, and returns that objective.
 func (t *trainer) step() (objective float64, improved bool) {
 	t.net.jacobianTo(t.jacobian, t.inputs, t.activations)
+	t.cholesky = nil
 	t.hessian.Zero()
 	t.hessian.AddProduct(1, t.jacobian, t.jacobian)
 	gradient := linalg.Product(t.jacobian, linalg.FromColumns(len(t.y), t.errors)).Column(0)
 	floats.AddScaled(gradient, t.alpha/t.beta, t.net.weights)
 	before := t.beta*squares(t.errors) + t.alpha*squares(t.net.weights)
 	for ; t.damping <= mostDamping; t.damping *= 10 {
-		factor, ok := t.factorize((t.alpha + t.damping/2) / t.beta)
+		// Damping that is lost beside α is left out, so that effectiveWeights can use the same factor.
+		ridge := t.alpha / t.beta
+		if t.damping > 1e-8*t.alpha {
+			ridge += t.damping / 2 / t.beta
+		}
+		factor, ok := t.factorize(ridge)
 		if !ok {
 			continue
 		}
@@ -102,11 +111,18 @@ func (t *trainer) step() (objective float64, improved bool) {
 
 // factorize factors J'J + ridge·I.
 func (t *trainer) factorize(ridge float64) (*linalg.Cholesky, bool) {
+	if t.cholesky != nil && ridge == t.ridge {
+		return t.cholesky, true
+	}
 	t.factor.CopyFrom(t.hessian)
 	for i := range t.net.weights {
 		t.factor.Set(i, i, t.hessian.At(i, i)+ridge)
 	}
-	return linalg.Factorize(t.factor)
+	cholesky, ok := linalg.Factorize(t.factor)
+	if t.cholesky, t.ridge = cholesky, ridge; !ok {
+		t.cholesky = nil
+	}
+	return cholesky, ok
 }
 
 // effectiveWeights counts those that the data determine: P - (α/β)·tr[(J'J + (α/β)·I)⁻¹].

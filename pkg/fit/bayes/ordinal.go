@@ -5,24 +5,13 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // In a threshold model y is a liability with residual variance 1, of which only the class is seen.
 // The first threshold stays where it starts, since the mean is free.
 
-// startThresholds matches the classes' frequencies. Half a record in each keeps room for a class that a fold lacks.
 func (c *chain) startThresholds() {
-	counts := make([]float64, c.Classes)
-	for _, class := range c.Y {
-		counts[int(class)]++
-	}
-	floats.AddConst(0.5, counts)
-	c.thresholds = []float64{math.Inf(-1)}
-	for _, below := range floats.CumSum(make([]float64, c.Classes), counts)[:c.Classes-1] {
-		c.thresholds = append(c.thresholds, distuv.UnitNormal.Quantile(below/floats.Sum(counts)))
-	}
-	c.thresholds = append(c.thresholds, math.Inf(1))
+	c.thresholds = c.StartingThresholds()
 	c.variance, c.y, c.wide = 1, make([]float64, c.n), make([]float64, c.n)
 	c.drawLiabilities()
 }

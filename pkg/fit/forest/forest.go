@@ -85,6 +85,9 @@ func (l learner) Learn(t *fit.Training) (*fit.Estimates, error) {
 		t.Report.Notef("out-of-bag mean squared error %.4g", mse)
 	}
 	f.predictTo(e.Total, l.markers.Calls(), unseen)
+	if t.Save {
+		e.Model = f.model(l.markers.Loci())
+	}
 	return e, nil
 }
 

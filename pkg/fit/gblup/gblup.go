@@ -18,10 +18,14 @@ import (
 // Method is GBLUP or, with Dominance, GBLUP-D.
 type Method struct {
 	Dominance bool
+	// Effects asks for marker effects, which need the genotypes.
+	Effects bool
 }
 
 // Abilities implements fit.Method.
-func (Method) Abilities() fit.Abilities { return fit.Abilities{Mixed: true} }
+func (Method) Abilities() fit.Abilities {
+	return fit.Abilities{Mixed: true, Ordinal: true, LeaveOneOut: true}
+}
 
 func (m Method) kinds() []grm.Kind {
 	if m.Dominance {
@@ -32,7 +36,7 @@ func (m Method) kinds() []grm.Kind {
 
 // Prepare implements fit.Method.
 func (m Method) Prepare(in fit.Inputs) (fit.Learner, error) {
-	l := &learner{in: in, kinds: m.kinds(), relationships: in.Relationships}
+	l := &learner{in: in, kinds: m.kinds(), relationships: in.Relationships, effects: m.Effects}
 	for _, kind := range l.kinds {
 		if in.Relationships == nil || in.Relationships.Matrices[kind] == nil {
 			l.lacking = append(l.lacking, kind)
@@ -51,6 +55,7 @@ type learner struct {
 	in             fit.Inputs
 	kinds, lacking []grm.Kind
 	relationships  *grm.Relationships
+	effects        bool
 }
 
 func (l *learner) IDs() []string {
@@ -95,18 +100,42 @@ func (l *learner) Learn(t *fit.Training) (*fit.Estimates, error) {
 	if err != nil {
 		return nil, err
 	}
-	best, err := maximise(newModel(terms, t), t.Report)
+	model := newModel(terms, t)
+	var ordinal *probit
+	var best *solution
+	if t.Classes > 0 {
+		ordinal = newProbit(model, t)
+		best, err = ordinal.maximise(t.Report)
+	} else {
+		best, err = maximise(model, t.Report)
+	}
 	if err != nil {
 		return nil, err
 	}
 	best.noteConfounding(terms, t.Report)
-	e := &fit.Estimates{Variances: best.variances(terms)}
-	e.Additive = predict(l.relationships.Matrices[grm.Additive], t.Individual, best.theta[0], best.py)
-	if len(l.kinds) > 1 {
-		e.Dominance = predict(l.relationships.Matrices[grm.Dominance], t.Individual, best.theta[1], best.py)
+	e, err := l.estimates(model, best, t)
+	if err == nil && ordinal != nil {
+		e.Probit = ordinal.describe(best, l, e.Reliability)
 	}
-	if t.Whole {
+	return e, err
+}
+
+func (l *learner) estimates(m *model, best *solution, t *fit.Training) (_ *fit.Estimates, err error) {
+	e := &fit.Estimates{Variances: best.variances(m.terms)}
+	parts := []*[]float64{&e.Additive, &e.Dominance}
+	for k, kind := range l.kinds {
+		*parts[k] = predict(l.relationships.Matrices[kind], t.Individual, best.theta[k], best.py)
+	}
+	if t.Whole || t.Classes > 0 {
 		e.Reliability = best.reliabilities(l.relationships.Matrices[grm.Additive], t.Individual)
+	}
+	if t.Whole && (l.effects || t.Save) {
+		if e.Effects, err = l.backSolve(best, t.Individual, e); err != nil {
+			return nil, err
+		}
+	}
+	for k := 0; t.LeaveOneOut && k < len(l.kinds); k++ {
+		m.leaveOneOut(best, k, t.Individual, *parts[k])
 	}
 	return e, nil
 }

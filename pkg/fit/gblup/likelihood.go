@@ -41,7 +41,8 @@ func newModel(terms []term, t *fit.Training) *model {
 type solution struct {
 	theta         []float64
 	logLikelihood float64
-	py            []float64
+	py, fixed     []float64
+	diagonal      []float64 // of P
 	v, xvx        *linalg.Cholesky
 	x             *linalg.Matrix // whitened
 	// score and information are the likelihood's gradient and average information.
@@ -69,10 +70,10 @@ func (m *model) solve(theta []float64) *solution {
 	if s.xvx, ok = linalg.Factorize(linalg.Gram(s.x)); !ok {
 		return nil
 	}
-	b := s.xvx.Solve(linalg.Product(s.x, s.v.Whiten(linalg.FromColumns(n, m.y))).Column(0))
+	s.fixed = s.xvx.Solve(linalg.Product(s.x, s.v.Whiten(linalg.FromColumns(n, m.y))).Column(0))
 	residual := slices.Clone(m.y)
 	for k, column := range m.fixed {
-		floats.AddScaled(residual, -b[k], column)
+		floats.AddScaled(residual, -s.fixed[k], column)
 	}
 	s.py = s.v.Solve(residual)
 	s.logLikelihood = -(s.v.LogDet() + s.xvx.LogDet() + floats.Dot(m.y, s.py)) / 2
@@ -127,12 +128,13 @@ func (m *model) traces(s *solution) []float64 {
 	for t := range byColumn {
 		byColumn[t] = make([]float64, len(m.y))
 	}
+	s.diagonal = make([]float64, len(m.y))
 	m.p.Columns(func(j int, column []float64) {
 		for t, term := range m.terms {
 			k := term.k.Lower(j)
 			byColumn[t][j] = 2*dot(k, column) - float64(k[j])*column[j]
 		}
-		byColumn[len(m.terms)][j] = m.r[j] * column[j]
+		s.diagonal[j], byColumn[len(m.terms)][j] = column[j], m.r[j]*column[j]
 	})
 	traces := make([]float64, len(byColumn))
 	for t, parts := range byColumn {

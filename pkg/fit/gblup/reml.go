@@ -45,7 +45,7 @@ func maximise(m *model, report progress.Reporter) (*solution, error) {
 		if next == nil {
 			// Rounding hides any further gain. The search has overwritten the factor, so restore it.
 			best := m.solve(current.theta)
-			best.score, best.information = current.score, current.information
+			best.score, best.information, best.diagonal = current.score, current.information, current.diagonal
 			noteBounds(best.theta, floor, m.terms, report)
 			return best, nil
 		}

@@ -56,7 +56,8 @@ func (l learner) Learn(t *fit.Training) (*fit.Estimates, error) {
 	if err := memory.Check(12*float64(n)*float64(n), fmt.Sprintf("a kernel of %d records", n)); err != nil {
 		return nil, err
 	}
-	codes, err := l.code(l.markers.Tallies(t.Individual))
+	tallies := l.markers.Tallies(t.Individual)
+	codes, err := l.code(tallies)
 	if err != nil {
 		return nil, err
 	}
@@ -92,7 +93,11 @@ func (l learner) Learn(t *fit.Training) (*fit.Estimates, error) {
 	for _, batch := range batches[1:] {
 		m.scoreTo(total, codes.distances(l.markers.Calls(), l.markers.N(), t.Individual, batch, false, t.Report), batch)
 	}
-	return &fit.Estimates{Total: total}, nil
+	e := &fit.Estimates{Total: total}
+	if t.Save {
+		e.Model = m.model(l.markers, t.Individual, tallies)
+	}
+	return e, nil
 }
 
 // problem settles C and ε, in SDs of the trait.
