@@ -64,11 +64,20 @@ func (r *Reader) parseChunk(chunk lines.Chunk) (p piece, _ error) {
 		if len(text) == 0 {
 			continue
 		}
+		if line.Unended && r.endsInHalfAPair(text) {
+			return p, line.Errorf("the last call has one letter where the one before has two; the file is cut short")
+		}
 		if err := r.parseRow(&p, text, sets); err != nil {
 			return p, line.Errorf("%w", err)
 		}
 	}
 	return p, nil
+}
+
+// endsInHalfAPair notices the one cut that leaves a line all its columns.
+func (r *Reader) endsInHalfAPair(text []byte) bool {
+	end := text[max(0, len(text)-5):]
+	return len(r.samples) > 1 && len(end) == 5 && end[0] == r.separator && end[3] == r.separator && end[1] != 'N'
 }
 
 func (r *Reader) parseRow(p *piece, text, sets []byte) error {
