@@ -75,7 +75,20 @@ learners() {
   row '`ann`, importance given' '1,500 x 500' 'gsim-fit ann cattle.bed cattle.tsv importance.arrow -o out.arrow' '' ''
 }
 
-(($#)) || set -- simulate matrices gblup bayes learners
+files() {
+  local plink='plink2 --chr-set 29 --threads 2 --out out' format
+  for format in vcf vcf.gz; do
+    [[ -e cattle.$format ]] || gsim-pop -q convert cattle.bed -o cattle.$format
+    row ".$format to .bed" '2,000 x 50,000' "gsim-pop convert cattle.$format -o out.bed" plink2 "$(seconds "$plink --vcf cattle.$format --make-bed")"
+  done
+  RUNS=9 row '.bed to .bed' '2,000 x 50,000' 'gsim-pop convert cattle.bed -o out.bed' plink2 "$(RUNS=9 seconds "$plink --bfile cattle --make-bed")"
+  row '.bed to .vcf' '2,000 x 50,000' 'gsim-pop convert cattle.bed -o out.vcf' plink2 "$(seconds "$plink --bfile cattle --export vcf")"
+  gsim-fit -q gblup cattle.bed cattle.tsv --model model.arrow --effects effects.tsv >/dev/null
+  RUNS=9 row '`predict`, linear' '2,000 x 50,000' 'gsim-fit predict model.arrow cattle.bed -o out.tsv' 'plink2 --score' \
+    "$(RUNS=9 seconds "$plink --bfile cattle --score effects.tsv 1 6 8 header")"
+}
+
+(($#)) || set -- simulate matrices gblup bayes learners files
 echo '| job | size | gsim | memory | peer | its time | ratio |'
 echo '|---|---|---|---|---|---|---|'
 for group; do "$group"; done

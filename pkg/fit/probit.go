@@ -22,6 +22,10 @@ type Probit struct {
 // mean is that of the fixed effects over the training records.
 func (p *Probit) mean(records int) float64 { return p.Fixed[0] / math.Sqrt(float64(records)) }
 
+// ProbitPrecision is that of a weak prior on each coefficient of Fixed, which gives each effect an SD of 5.
+// Without one, a level whose records share one class would drift without bound.
+func (t *Training) ProbitPrecision() float64 { return 1 / (25 * float64(len(t.Y))) }
+
 // StartingThresholds returns bounds, from -Inf to +Inf, that give a standard normal the classes'
 // frequencies. Half a record in each keeps room for a class that a fold lacks.
 func (t *Training) StartingThresholds() []float64 {

@@ -83,12 +83,11 @@ func (c *chain) iterate(markers sampler) {
 	c.variance = (floats.Dot(c.wide, c.wide) + prior) / chiSquared(c.random, float64(c.n+priorDF))
 }
 
-// drawFixed uses that the columns are orthonormal. Their prior is flat, except in a threshold model:
-// there a level whose records share one class would drift without bound, so effects get an SD of 5.
+// drawFixed uses that the columns are orthonormal. Their prior is flat, except in a threshold model.
 func (c *chain) drawFixed() {
 	shrink := 1.0
 	if c.Classes > 0 {
-		shrink = 1 / (1 + 1/(25*float64(c.n)))
+		shrink = 1 / (1 + c.ProbitPrecision())
 	}
 	for k, column := range c.Fixed {
 		drawn := shrink*(floats.Dot(column, c.wide)+c.fixed[k]) + math.Sqrt(shrink*c.variance)*c.random.NormFloat64()

@@ -21,10 +21,12 @@ type term struct {
 // model is the restricted likelihood of V = Σ θK + θe R, where R holds the inverse weights.
 // The last entry of θ is θe. Its matrices are scratch space that each evaluation overwrites.
 type model struct {
-	terms   []term
-	y, r    []float64
-	fixed   [][]float64
-	v, w, p *linalg.Matrix
+	terms []term
+	y, r  []float64
+	fixed [][]float64
+	// fixedPrecision is that of the prior on the fixed effects: 0, except in a threshold model.
+	fixedPrecision float64
+	v, w, p        *linalg.Matrix
 }
 
 func newModel(terms []term, t *fit.Training) *model {
@@ -67,7 +69,11 @@ func (m *model) solve(theta []float64) *solution {
 		return nil
 	}
 	s.x = s.v.Whiten(linalg.FromColumns(n, m.fixed...))
-	if s.xvx, ok = linalg.Factorize(linalg.Gram(s.x)); !ok {
+	xvx := linalg.Gram(s.x)
+	for k := range m.fixed {
+		xvx.Set(k, k, xvx.At(k, k)+m.fixedPrecision)
+	}
+	if s.xvx, ok = linalg.Factorize(xvx); !ok {
 		return nil
 	}
 	s.fixed = s.xvx.Solve(linalg.Product(s.x, s.v.Whiten(linalg.FromColumns(n, m.y))).Column(0))

@@ -32,6 +32,7 @@ const (
 
 func newProbit(m *model, t *fit.Training) *probit {
 	p := &probit{model: m, class: t.Y, noise: slices.Clone(m.r), thresholds: t.StartingThresholds()}
+	m.fixedPrecision = t.ProbitPrecision()
 	for i := range m.y {
 		m.y[i], m.r[i] = p.standIn(i, 0, 0)
 	}
@@ -62,6 +63,9 @@ func (p *probit) maximise(report progress.Reporter) (*solution, error) {
 		}
 		if gain+p.refine(s) < probitTolerance {
 			noteBounds(s.theta, floor, p.terms, report)
+			if slices.Contains(s.theta, mostVariance) {
+				report.Notef("the markers separate the classes completely, so a variance has no finite estimate; it was stopped at %d", mostVariance)
+			}
 			return s, nil
 		}
 	}
@@ -74,15 +78,10 @@ func (p *probit) refine(s *solution) (change float64) {
 	// What the other records say of each liability, less its residual.
 	means, variances := make([]float64, len(p.y)), make([]float64, len(p.y))
 	for i := range p.y {
-		if variances[i] = math.Inf(1); s.diagonal[i]*p.r[i] > 1e-6 {
-			means[i], variances[i] = p.y[i]-s.py[i]/s.diagonal[i], max(0, 1/s.diagonal[i]-p.r[i])
-		}
+		means[i], variances[i] = p.y[i]-s.py[i]/s.diagonal[i], max(0, 1/s.diagonal[i]-p.r[i])
 	}
 	change = p.moveThresholds(means, variances)
 	for i, variance := range variances {
-		if math.IsInf(variance, 1) {
-			continue // the record alone determines a fixed effect, so it tells nothing else
-		}
 		y, r := p.standIn(i, means[i], variance)
 		precision := damping/r + (1-damping)/p.r[i]
 		y = (damping*y/r + (1-damping)*p.y[i]/p.r[i]) / precision
@@ -114,20 +113,18 @@ func (p *probit) standIn(i int, mean, variance float64) (y, r float64) {
 	return mean + slope/bend, max(1/bend-variance, p.noise[i])
 }
 
-// moveThresholds takes a Newton step in each, short enough to keep them in order, and returns the gain.
+// moveThresholds takes a Newton step in each but the first, which the mean stands in for, short enough to keep them in order, and returns the gain.
 func (p *probit) moveThresholds(means, variances []float64) (gain float64) {
 	slope, bend := make([]float64, len(p.thresholds)), make([]float64, len(p.thresholds))
 	for i, class := range p.class {
-		if !math.IsInf(variances[i], 1) {
-			slopes, distances := p.edges(i, means[i], variances[i])
-			for side, s := range slopes {
-				slope[int(class)+side] += s
-				bend[int(class)+side] += s * (s + distances[side])
-			}
+		slopes, distances := p.edges(i, means[i], variances[i])
+		for side, s := range slopes {
+			slope[int(class)+side] += s
+			bend[int(class)+side] += s * (s + distances[side])
 		}
 	}
 	old := slices.Clone(p.thresholds)
-	for k := 1; k < len(old)-1; k++ {
+	for k := 2; k < len(old)-1; k++ {
 		if bend[k] > 0 {
 			step := min(max(slope[k]/bend[k], -0.5, 0.4*(old[k-1]-old[k])), 0.5, 0.4*(old[k+1]-old[k]))
 			p.thresholds[k], gain = old[k]+step, gain+step*slope[k]
