@@ -40,7 +40,7 @@ func compute(s *stage.Stage) error {
 	if err != nil {
 		return err
 	}
-	set, err := s.Inputs(table.Options{})
+	set, err := s.Inputs(table.Options{NeedGenotypes: true})
 	if err != nil {
 		return err
 	}

@@ -64,7 +64,7 @@ func simulate(s *stage.Stage) error {
 	if err != nil {
 		return stage.Misuse(err)
 	}
-	tables, err := s.Tables(table.Options{})
+	tables, err := s.Tables(table.Options{NeedGenotypes: true})
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +14,7 @@ import (
 	"github.com/gsim/gsim/cmd/internal/stage"
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/pop"
+	"github.com/gsim/gsim/pkg/progress"
 	"github.com/gsim/gsim/pkg/table"
 )
 
@@ -123,14 +126,32 @@ func keepQTLFlag() cli.Flag {
 	return stage.Switch("keep-qtl", "write the QTL also to formats where other programs will take them for markers")
 }
 
-// emitGenotypes leaves the QTL out of formats that would pass them off as markers.
-func emitGenotypes(s *stage.Stage, set table.Set, genotypes *geno.Matrix, meta table.Meta) error {
-	if s.ToFile() && !table.KeepsRoles(s.String("output")) && !s.Bool("keep-qtl") {
-		if qtl := len(genotypes.WithRole(geno.QTL)); qtl > 0 {
-			s.Report.Notef("left %d QTL out of %s; --keep-qtl writes them too", qtl, s.String("output"))
-			genotypes = genotypes.SelectLoci(genotypes.WithRole(geno.Marker))
+// withoutQTL leaves the QTL out of formats that would pass them off as markers.
+func withoutQTL(s *stage.Stage, r geno.Reader, report progress.Reporter) geno.Reader {
+	if s.Bool("keep-qtl") || !s.Bool("dosages") && (!s.ToFile() || table.KeepsRoles(s.String("output"))) {
+		return r
+	}
+	qtl := 0
+	return geno.ReaderFunc(func() (*geno.Matrix, error) {
+		block, err := r.Read()
+		if errors.Is(err, io.EOF) && qtl > 0 {
+			report.Notef("left %d QTL out of %s; --keep-qtl writes them too", qtl, cmp.Or(s.String("output"), "the dosages"))
 		}
+		if err != nil || block.WithRole(geno.QTL) == nil {
+			return block, err
+		}
+		markers := block.WithRole(geno.Marker)
+		qtl += len(block.Loci) - len(markers)
+		return block.SelectLoci(markers), nil
+	})
+}
+
+func emitGenotypes(s *stage.Stage, set table.Set, genotypes *geno.Matrix, meta table.Meta) error {
+	genotypes, err := geno.ReadAll(withoutQTL(s, genotypes.Blocks(), s.Report))
+	if err != nil {
+		return err
 	}
 	meta.Trait = ""
-	return s.Emit(set, &table.Table{Kind: table.Genotypes, Meta: meta, Genotypes: genotypes})
+	form := table.DosageForm{Arrow: s.Bool("dosages"), Alleles: s.Bool("alleles")}
+	return s.Emit(set, &table.Table{Kind: table.Genotypes, Meta: meta, Genotypes: genotypes, Dosages: form})
 }

@@ -44,7 +44,11 @@ func compressed(write func(io.Writer, *Table) error) func(io.Writer, *Table) err
 func openVCF(in *input) (geno.Reader, error) { return vcf.NewReader(in.Reader, in.Report) }
 
 func writeVCF(w io.Writer, t *Table) error {
-	return copyBlocks(vcf.NewWriter(w, t.Genotypes.Chromosomes()), t)
+	contigs := t.contigs
+	if t.Genotypes != nil {
+		contigs = t.Genotypes.Chromosomes()
+	}
+	return copyBlocks(vcf.NewWriter(w, contigs), t)
 }
 
 func openBed(in *input) (geno.Reader, error) {
@@ -117,21 +121,9 @@ func writeGCTA(to target, t *Table) error {
 	return nil
 }
 
-func readTextTable(in *input) (*Table, error) {
-	f, err := readText(in)
-	if err != nil {
-		return nil, err
-	}
-	if f.Has(lociFrame(nil).Names()...) {
-		return nil, errors.New("gsim does not read genotypes back from a text table; write them as .arrow, .bed or .vcf")
-	}
-	t := &Table{Frame: f}
-	return t, t.identify(in)
-}
-
 func readAnyFrame(in *input) (f *frame.Frame, err error) {
 	if !isArrow(in) {
-		return readText(in)
+		return in.readText(in.Reader)
 	}
 	defer arrowio.Catch(&err)
 	batches, err := arrowio.NewSource(in.Reader, in.file).Next()

@@ -52,6 +52,8 @@ func (t *Table) encode(open func(*arrow.Schema) (arrowio.Writer, error)) error {
 		err = e.model(t.Frame, t.state)
 	case t.Frame != nil:
 		err = e.frame(t.Frame)
+	case t.Kind == Genotypes && t.Dosages.Arrow:
+		err = e.dosages(t)
 	case t.Kind == Genotypes:
 		err = e.genotypes(t.Blocks())
 	default:
@@ -129,15 +131,13 @@ func decode(batches *arrowio.Table, in *input) (t *Table, err error) {
 			t.Relationships, err = decodeRelationships(batches)
 		}
 	default:
-		if t.Frame, err = decodeFrame(batches); err == nil {
-			err = t.identify(in)
-		}
+		err = t.decodeColumns(batches, in)
 	}
 	return t, err
 }
 
 // eachBatch calls use with every record, which is valid only during the call.
-func eachBatch(batches *arrowio.Table, use func(arrow.Record) error) error {
+func eachBatch(batches records, use func(arrow.Record) error) error {
 	for {
 		record, err := batches.Read()
 		if errors.Is(err, io.EOF) {
@@ -152,7 +152,9 @@ func eachBatch(batches *arrowio.Table, use func(arrow.Record) error) error {
 	}
 }
 
-func decodeFrame(batches *arrowio.Table) (*frame.Frame, error) {
+var errNoRows = errors.New("the table has no rows")
+
+func decodeFrame(batches records) (*frame.Frame, error) {
 	var parts []*frame.Frame
 	err := eachBatch(batches, func(record arrow.Record) error {
 		part, err := columnsOf(record, func(string) bool { return true })
@@ -163,7 +165,7 @@ func decodeFrame(batches *arrowio.Table) (*frame.Frame, error) {
 	case err != nil:
 		return nil, err
 	case len(parts) == 0:
-		return nil, errors.New("the table has no rows")
+		return nil, errNoRows
 	case len(parts) == 1:
 		return parts[0], nil
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -25,8 +24,8 @@ type format struct {
 // formats is tried in order when reading. What none of them knows is read as a text table.
 var formats = []format{
 	{endings: []string{".arrow", ".feather"}, roles: true, detect: isArrow, read: readArrow, write: single(WriteArrowFile)},
-	{endings: []string{".tsv"}, write: single(func(w io.Writer, t *Table) error { return WriteText(w, t, '\t') })},
-	{endings: []string{".csv"}, write: single(func(w io.Writer, t *Table) error { return WriteText(w, t, ',') })},
+	{endings: []string{".tsv"}, write: textFile('\t')},
+	{endings: []string{".csv"}, write: textFile(',')},
 	{endings: []string{".vcf"}, only: Genotypes, detect: startsWith("##fileformat=VCF", "#CHROM\tPOS\tID\tREF\tALT\tQUAL"), read: genotypes(openVCF), write: single(writeVCF)},
 	{endings: []string{".vcf.gz"}, only: Genotypes, write: single(compressed(writeVCF))},
 	{endings: []string{".grm.bin"}, siblings: gctaSiblings, only: Relationships, detect: endsWith(".grm.bin"), read: one(readGCTA), write: writeGCTA},

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -197,18 +196,5 @@ func (t *Table) Blocks() geno.Reader {
 	if t.blocks != nil {
 		return t.blocks
 	}
-	return &slicer{rest: *t.Genotypes}
-}
-
-type slicer struct{ rest geno.Matrix }
-
-func (s *slicer) Read() (*geno.Matrix, error) {
-	size := min(len(s.rest.Loci), max(1, batchBytes/(64+3*len(s.rest.Samples)/8)))
-	if size == 0 {
-		return nil, io.EOF
-	}
-	block := s.rest
-	block.Loci, s.rest.Loci = s.rest.Loci[:size], s.rest.Loci[size:]
-	block.Calls, s.rest.Calls = s.rest.Calls[:size], s.rest.Calls[size:]
-	return &block, nil
+	return t.Genotypes.Blocks()
 }

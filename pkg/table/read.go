@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gsim/gsim/pkg/format/bgzf"
+	"github.com/gsim/gsim/pkg/format/dosage"
 	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/progress"
@@ -28,6 +29,10 @@ type Options struct {
 	Trait string
 	// BareValues takes a table of IDs and one other column, not named y, for predictions.
 	BareValues bool
+	// NeedGenotypes says that the caller will call SupplyGenotypes, so a small table may yet be dosages.
+	NeedGenotypes bool
+	// Dosages, if any of it is set, makes a table without metadata a dosage table.
+	Dosages dosage.Options
 	// Skip lists bulky kinds whose bodies are not wanted. Their tables come with metadata alone.
 	Skip   []Kind
 	Report progress.Reporter
@@ -101,7 +106,7 @@ type sourceError struct{ error }
 
 func (s sourced) Read() (*geno.Matrix, error) {
 	block, err := s.blocks.Read()
-	if err != nil && !errors.Is(err, io.EOF) {
+	if err != nil && !errors.Is(err, io.EOF) && !errors.As(err, new(sourceError)) {
 		return nil, sourceError{s.table.Fault(err)}
 	}
 	return block, err

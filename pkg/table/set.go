@@ -33,7 +33,13 @@ func Gather(tables []*Table, report progress.Reporter) (Set, error) {
 				return nil, err
 			}
 		case (old.Source == StandardInput) == (t.Source == StandardInput):
-			return nil, fmt.Errorf("%s and %s both hold %s; give only one", old.Source, t.Source, t.Kind)
+			advice := "give only one"
+			if t.Kind == Genotypes {
+				advice += ", or merge them with gsim-pop convert"
+			} else if old.toDosages != nil || t.toDosages != nil {
+				advice += ", or, if one is a small table of dosages, pass it through gsim-pop convert"
+			}
+			return nil, fmt.Errorf("%s and %s both hold %s; %s", old.Source, t.Source, t.Kind, advice)
 		default:
 			if t.Source == StandardInput {
 				t = old

@@ -55,8 +55,15 @@ type Table struct {
 	Frame         *frame.Frame
 
 	state []byte // of a model
+	// Dosages is a wish of the user's for writing genotypes.
+	Dosages DosageForm
+
 	// blocks stands in for Genotypes until they are loaded.
 	blocks geno.Reader
+	// contigs are the chromosomes of those blocks, if they are known.
+	contigs []string
+	// toDosages turns phenotypes that could as well be dosages into genotypes.
+	toDosages func() error
 }
 
 // Fault returns err with the table's source before it, and nil for nil.

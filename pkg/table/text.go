@@ -144,8 +144,8 @@ func parseLabelledMatrix(f *frame.Frame) (*grm.Relationships, error) {
 	return r, nil
 }
 
-func readText(in *input) (*frame.Frame, error) {
-	return delimited.Read(in.Reader, delimited.Options{IsText: func(name string) bool {
-		return pheno.IsIDName(name) || strings.EqualFold(name, in.ID) || slices.Contains(nameColumns, strings.ToLower(name))
+func (o Options) readText(r io.Reader) (*frame.Frame, error) {
+	return delimited.Read(r, delimited.Options{IsText: func(name string) bool {
+		return pheno.IsIDName(name) || strings.EqualFold(name, o.ID) || slices.Contains(nameColumns, strings.ToLower(name))
 	}})
 }

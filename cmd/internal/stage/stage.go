@@ -119,6 +119,9 @@ func (s *Stage) Tables(o table.Options) (tables []*table.Table, err error) {
 		}
 		tables = append(tables, read...)
 	}
+	if o.NeedGenotypes {
+		return tables, table.SupplyGenotypes(tables)
+	}
 	return tables, nil
 }
 

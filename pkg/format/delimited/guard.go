@@ -24,6 +24,9 @@ func guard(text string) string {
 	return text
 }
 
+// Unguard returns the text that a Writer spelled as the cell.
+func Unguard(cell string) string { return unguard(cell) }
+
 // unguard undoes guard, and leaves other apostrophes alone.
 func unguard(cell string) string {
 	text, guarded := strings.CutPrefix(cell, "'")

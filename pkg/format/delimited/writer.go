@@ -92,6 +92,9 @@ func (w *Writer) appendRow(line []byte, columns []frame.Column, row int) []byte 
 	return append(line, '\n')
 }
 
+// AppendText spells one text cell, for callers that make their own rows.
+func (w *Writer) AppendText(line []byte, text string) []byte { return w.appendCell(line, guard(text)) }
+
 // appendCell quotes every separator that Read knows, so that none but the true one can split the rows.
 func (w *Writer) appendCell(line []byte, cell string) []byte {
 	if strings.ContainsAny(cell, w.quotable) {
