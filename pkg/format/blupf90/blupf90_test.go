@@ -96,6 +96,7 @@ func TestDetect(t *testing.T) {
 	for head, want := range map[string]bool{
 		"a 01201201":                   true,
 		"a 01201201 \r\nb 01201201 \r": true,
+		"a 01201201\rb 01201201\r":     true,
 		"a 01201201\nb 012":            true,
 		"Trial 20240101\nid y\na 1\n":  false,
 		"id y\n1 01201201\n":           false,

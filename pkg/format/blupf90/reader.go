@@ -17,7 +17,7 @@ import (
 	"github.com/gsim/gsim/pkg/geno"
 )
 
-var start = regexp.MustCompile(`^\s*\S+[ \t]+\d{8,}\s*(\n\s*(\S+([ \t]+\d{8}|[ \t]*\d*\z)|\z)|\z)`)
+var start = regexp.MustCompile(`^\s*\S+[ \t]+\d{8,}\s*([\r\n]\s*(\S+([ \t]+\d{8}|[ \t]*\d*\z)|\z)|\z)`)
 
 // Detect says whether a file's first bytes look like a SNP file of at least eight markers.
 func Detect(head []byte) bool { return start.Match(head) }

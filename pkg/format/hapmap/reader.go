@@ -45,7 +45,7 @@ func NewReader(r io.Reader, report progress.Reporter) (*Reader, error) {
 		return nil, err
 	}
 	if !Detect(line.Text) {
-		return nil, line.Errorf("a HapMap file starts with the columns rs# and alleles, with tabs between them")
+		return nil, line.Errorf("a HapMap file starts with the columns rs# and alleles, with tabs between them, no quotes and no title above")
 	}
 	if bytes.IndexByte(line.Text, '\t') < 0 {
 		reader.separator = ' '

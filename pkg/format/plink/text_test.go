@@ -2,7 +2,6 @@ package plink_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -64,9 +63,8 @@ func checkPed(t rapid.TB, want *geno.Matrix) {
 		states, wanted := testkit.States(got), testkit.States(want)
 		for j := range wanted {
 			if got.Loci[j].Ref == "G" { // alone, so not counted
-				wanted[j] = slices.Clone(wanted[j])
-				for i := range wanted[j] {
-					wanted[j][i] = map[int]int{0: -1, 1: -1, 2: 0, geno.Missing: geno.Missing}[wanted[j][i]]
+				for i, state := range wanted[j] {
+					wanted[j][i] = [4]int{-1, -1, 0, geno.Missing}[state]
 				}
 			}
 		}
