@@ -23,7 +23,9 @@ func ParseChunks[T any](r *Reader, count int, parse func(Chunk) (T, error)) ([]T
 		turn.Lock()
 		k := next
 		next++
-		errs[k] = r.Fill(chunk, ChunkSize)
+		if errs[k] = r.err; r.err == nil { // Fill would make room first
+			errs[k] = r.Fill(chunk, ChunkSize)
+		}
 		turn.Unlock()
 		if errs[k] == nil {
 			results[k], errs[k] = parse(*chunk)
