@@ -103,7 +103,7 @@ func (c Conversion) pass(use func(*Table) error) (others []*Table, found bool, e
 // noteRepeats reports a repeated marker ID. To bound its memory it compares hashes, and those of one stretch at a time.
 func noteRepeats(t *Table, report progress.Reporter) geno.Reader {
 	const stretch = 1 << 17
-	blocks, seed, seen, noted := t.Blocks(), maphash.MakeSeed(), map[uint64]struct{}{}, false
+	blocks, seed, seen, noted := t.Blocks(), maphash.MakeSeed(), make(map[uint64]struct{}, stretch/2), false
 	return geno.ReaderFunc(func() (*geno.Matrix, error) {
 		block, err := blocks.Read()
 		for j := 0; err == nil && !noted && j < len(block.Loci); j++ {

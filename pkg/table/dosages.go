@@ -25,7 +25,7 @@ func (o Options) likeness(h dosage.Header, cells []float64) dosage.Likeness {
 	switch {
 	case o.Dosages != dosage.Options{}:
 		return dosage.Certain
-	case slices.ContainsFunc(h.Names, named) && !slices.Contains(h.Labels, "role"):
+	case slices.ContainsFunc(h.Names, named) && !h.IsShown():
 		return dosage.Unlike
 	}
 	return h.Likeness(cells)
@@ -47,9 +47,9 @@ func (t *Table) setDosages(in *input, read func() (*dosage.Table, error)) error 
 	return err
 }
 
-// SupplyGenotypes takes tables that could be either phenotypes or dosages for dosages, if no other table holds genotypes.
+// SupplyGenotypes takes tables that could be either phenotypes or dosages for dosages, if no other table holds genotypes or their matrix.
 func SupplyGenotypes(tables []*Table) error {
-	if slices.ContainsFunc(tables, func(t *Table) bool { return t.Kind == Genotypes }) {
+	if slices.ContainsFunc(tables, func(t *Table) bool { return t.Kind == Genotypes || t.Kind == Relationships }) {
 		return nil
 	}
 	for _, t := range tables {

@@ -53,6 +53,7 @@ func TestSpellingsReadAlike(t *testing.T) {
 		"centred":     header + "\n" + strings.NewReplacer(",0", ",-1", ",1", ",0", ",2", ",1").Replace(rows),
 		"halves":      header + "\n" + strings.NewReplacer(",1", ",0.5", ",2", ",1.0").Replace(rows),
 		"spreadsheet": "\ufeffHerd;;\r\n" + strings.NewReplacer(",NA", ";", ",", ";", "\n", "\r\n").Replace(text),
+		"trailing":    strings.ReplaceAll(text, "\n", ",\n"),
 		"quoted":      regexp.MustCompile(`[^,\n]+`).ReplaceAllString(text, `"$0"`),
 		"R":           strings.NewReplacer(",", "  ").Replace(strings.TrimPrefix(text, "id,")),
 	} {

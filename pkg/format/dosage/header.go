@@ -14,6 +14,7 @@ var (
 	markerHeadings = []string{"snp", "snps", "snp_id", "snpid", "marker", "markers", "marker_id", "rs", "rs#", "rsid", "locus", "variant"}
 	// Headings that R and pandas supply, or that suit markers as well as individuals.
 	silentHeadings = []string{"row.names", "name"}
+	shownLabels    = []string{idLabel, "chrom", "pos", "cm", "ref", "alt", "role"}
 	locusHeadings  = map[string]string{
 		"chrom": "chrom", "chr": "chrom", "chromosome": "chrom", "pos": "pos", "position": "pos", "bp": "pos",
 		"cm": "cm", "ref": "ref", "alt": "alt", "role": "role",
@@ -52,6 +53,9 @@ func NewHeader(columns []string) Header {
 	return h
 }
 
+// IsShown says whether the header is the one with which gsim prints genotypes, a marker to a row.
+func (h Header) IsShown() bool { return len(h.Names) > 0 && slices.Equal(h.Labels, shownLabels) }
+
 // Likeness is how much a table looks like dosages.
 type Likeness int
 
@@ -67,7 +71,7 @@ const Wide = 50
 
 // Likeness judges a table by some of its cells, in which NaN is missing and an infinity is text.
 func (h Header) Likeness(cells []float64) Likeness {
-	if slices.Contains(h.Labels, "role") && len(h.Names) > 0 {
+	if h.IsShown() {
 		return Certain
 	}
 	var filled, inRange, exact int

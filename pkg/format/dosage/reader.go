@@ -70,7 +70,10 @@ func (t *Text) tryHeader(line []byte, number int) {
 			continue
 		}
 		names := t.split(line)
-		if len(names) < 2 {
+		for len(names) > 0 && names[len(names)-1] == "" {
+			names = names[:len(names)-1]
+		}
+		if len(names) < 2 || slices.Contains(names[1:], "") {
 			continue
 		}
 		// A row of dosages is no header: it repeats itself.
@@ -85,16 +88,17 @@ func (t *Text) tryHeader(line []byte, number int) {
 func (t *Text) tryRow(line []byte, first bool) bool {
 	cells := t.split(line)
 	// R leaves the row names without a heading.
-	if first && len(t.Labels) == 1 && t.rowsAre == "" && len(cells) == len(t.Names)+2 {
+	if first && len(t.Labels) == 1 && t.rowsAre == "" && len(cells) == len(t.Names)+2 && cells[len(cells)-1] != "" {
 		t.Header = NewHeader(slices.Concat([]string{"", t.corner}, t.Names))
 	}
-	if len(cells) != len(t.Labels)+len(t.Names) {
+	width := len(t.Labels) + len(t.Names)
+	if len(cells) < width || strings.Join(cells[width:], "") != "" {
 		return false
 	}
 	if first {
 		t.FirstID = cells[slices.Index(t.Labels, idLabel)]
 	}
-	for _, cell := range cells[len(t.Labels):] {
+	for _, cell := range cells[len(t.Labels):width] {
 		t.Cells = append(t.Cells, Number(cell))
 	}
 	return true
