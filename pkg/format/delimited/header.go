@@ -61,7 +61,7 @@ func (s headerSearch) opensHeader(r row) bool {
 	return isIDName(r.cells[0]) || strings.EqualFold(r.cells[0], "<Trait>") || s.isText(r.cells[0])
 }
 
-// isWideTitle says whether a full row is prose that happens to split into as many cells as a header below it.
+// isWideTitle says whether a full row, of prose or of group names, has as many cells as a header below it.
 func (s headerSearch) isWideTitle(r row, below []row) bool {
 	next := slices.IndexFunc(below, s.isFull)
 	if next < 0 {
@@ -71,8 +71,10 @@ func (s headerSearch) isWideTitle(r row, below []row) bool {
 		return false
 	}
 	setApart := s.separator == spaces || below[0].line > r.line+1 || strings.HasPrefix(r.cells[0], "#")
-	return isIDName(below[next].cells[0]) || setApart && !s.opensHeader(r)
+	return isIDName(below[next].cells[0]) || setApart && !s.opensHeader(r) || s.hasKnownName(below[next]) && !s.hasKnownName(r)
 }
+
+func (s headerSearch) hasKnownName(r row) bool { return slices.ContainsFunc(r.cells, s.isText) }
 
 // isQuotedRTable knows R's header, which is one cell short, where no number marks the first record.
 func (s headerSearch) isQuotedRTable(header, record row) bool {

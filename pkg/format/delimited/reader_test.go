@@ -99,6 +99,8 @@ func TestColumns(t *testing.T) {
 		"\"y\"\n\"a\" 1\n":                         "row.names:T[a] y:I[1]",
 		"\"s\" \"t\"\n\"a\" \"M\" \"x\"\n":         "row.names:T[a] s:T[M] t:T[x]",
 		",1,2\n1,1,0.5\n2,0.5,1\n":                 "row.names:T[1 2] 1:R[1 0.5] 2:R[0.5 1]",
+		"Who,Traits\nsire,y\na,1\nb,2\nc,3\n":      "sire:T[a b c] y:I[1 2 3]",
+		"Pen,Who,kg\np,id,y\nx,a,1\nx,b,2\n":       "p:T[x x] id:T[a b] y:I[1 2]",
 		"id,2019,2020\na,1,2\n":                    "id:T[a] 2019:I[1] 2020:I[2]",
 		"id,pen,tag\na,007,1234567890123456789\n":  "id:T[a] pen:T[007] tag:T[1234567890123456789]",
 		"id,sire,pen\na,NA,NA\nb,1.10,x\n":         "id:T[a b] sire:T[NA 1.10] pen:T[ x]",
