@@ -51,7 +51,7 @@ func Score(predictions, records *frame.Frame) (*frame.Frame, error) {
 	}
 	scores = append(scores, differences...)
 	if !slices.ContainsFunc(scores, func(s score) bool { return s.n > 0 }) {
-		return nil, errors.New("no test set or fold has 3 individuals with a record or a true value; add the phenotypes as an operand, or use fewer folds")
+		return nil, errors.New("no test set or fold has 3 individuals with a record or a true value; add the phenotypes as an operand, with the trait named y, or use fewer folds")
 	}
 	return frame.New(
 		frame.Texts(Method, frame.Map(scores, func(s score) string { return s.method })),

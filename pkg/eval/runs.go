@@ -22,6 +22,7 @@ type run struct {
 	trueAdditive, trueDominance, trueTotal []float64
 	// sameScale says that the predictions are in the units of what they are compared with.
 	sameScale bool
+	bare      bool   // the predictions came without phenotypes
 	folds     []fold // of test rows; there is one without cross-validation
 	results   map[string][]estimate
 }
@@ -61,6 +62,9 @@ func splitRuns(predictions, records *frame.Frame) ([]*run, error) {
 	if len(runs) == 0 {
 		return nil, ErrNoTestSet
 	}
+	for _, r := range runs {
+		r.borrowPhenotypes(runs)
+	}
 	return runs, nil
 }
 
@@ -91,6 +95,7 @@ func newRun(name string, table, records *frame.Frame) (*run, error) {
 		sets = mergeSets(own, sets)
 	}
 	r.cutFolds(table, sets)
+	r.bare = !known(r.y) && !known(r.adjusted)
 	r.fillPhenotypes(recordedY)
 	if !known(liability) {
 		liability = recordedY
@@ -167,13 +172,10 @@ func (r *run) cutFolds(table *frame.Frame, sets []string) {
 
 // fillPhenotypes takes y from the records where the predictions have none for the test set, unless they are of another trait.
 func (r *run) fillPhenotypes(recorded []float64) {
-	tested := func(values []float64) bool {
-		return slices.ContainsFunc(r.folds, func(f fold) bool { return known(frame.Take(values, f.rows)) })
-	}
-	if !tested(r.y) && agree(r.y, recorded) {
+	if !r.tested(r.y) && agree(r.y, recorded) {
 		r.y = recorded
 	}
-	if !tested(r.adjusted) {
+	if !r.tested(r.adjusted) {
 		r.adjusted = r.y
 	}
 }
