@@ -85,7 +85,7 @@ files() {
   row '.bed to .vcf' '2,000 x 50,000' 'gsim-pop convert cattle.bed -o out.vcf' plink2 "$(seconds "$plink --bfile cattle --export vcf")"
   gsim-fit -q gblup cattle.bed cattle.tsv --model model.arrow --effects effects.tsv >/dev/null
   RUNS=9 row '`predict`, linear' '2,000 x 50,000' 'gsim-fit predict model.arrow cattle.bed -o out.tsv' 'plink2 --score' \
-    "$(RUNS=9 seconds "$plink --bfile cattle --score effects.tsv 1 6 8 header")"
+    "$(RUNS=9 seconds "$plink --bfile cattle --nonfounders --score effects.tsv 1 6 8 header")"
 }
 
 (($#)) || set -- simulate matrices gblup bayes learners files

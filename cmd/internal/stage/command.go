@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -72,7 +73,11 @@ func Main(root Command) {
 		output.Discard()
 		os.Exit(128 + int(number))
 	}()
-	os.Exit(run(root, output))
+	// Never touched, so it takes no memory; it spares small jobs their first garbage collections.
+	ballast := make([]byte, 32<<20)
+	status := run(root, output)
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
 }
 
 func run(root Command, output *table.Output) int {

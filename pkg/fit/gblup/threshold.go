@@ -20,10 +20,12 @@ type probit struct {
 	class      []float64
 	noise      []float64 // the residual variance of each liability
 	thresholds []float64 // from -Inf to +Inf
+	moves      []float64 // their last steps
 }
 
 const (
-	probitTolerance = 1e-6
+	probitTolerance = 1e-5
+	momentum        = 0.7
 	// mostVariance, with a residual of 1, stops a variance whose likelihood has no peak.
 	mostVariance = 100
 	// leastPrecision keeps a stand-in finite when its class is certain anyway.
@@ -31,7 +33,7 @@ const (
 )
 
 func newProbit(m *model, t *fit.Training) *probit {
-	p := &probit{model: m, class: t.Y, noise: slices.Clone(m.r), thresholds: t.StartingThresholds()}
+	p := &probit{model: m, class: t.Y, noise: slices.Clone(m.r), thresholds: t.StartingThresholds(), moves: make([]float64, t.Classes)}
 	m.fixedPrecision = t.ProbitPrecision()
 	for i := range m.y {
 		m.y[i], m.r[i] = p.standIn(i, 0, 0)
@@ -126,8 +128,13 @@ func (p *probit) moveThresholds(means, variances []float64) (gain float64) {
 	old := slices.Clone(p.thresholds)
 	for k := 2; k < len(old)-1; k++ {
 		if bend[k] > 0 {
-			step := min(max(slope[k]/bend[k], -0.5, 0.4*(old[k-1]-old[k])), 0.5, 0.4*(old[k+1]-old[k]))
-			p.thresholds[k], gain = old[k]+step, gain+step*slope[k]
+			// Thresholds, mean and variances can only spread together, each waiting for the others; momentum hastens that.
+			step := slope[k] / bend[k]
+			if step*p.moves[k] > 0 {
+				step += momentum * p.moves[k]
+			}
+			step = min(max(step, -0.5, 0.4*(old[k-1]-old[k])), 0.5, 0.4*(old[k+1]-old[k]))
+			p.thresholds[k], p.moves[k], gain = old[k]+step, step, gain+step*slope[k]
 		}
 	}
 	return gain

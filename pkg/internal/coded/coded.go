@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 
 	"github.com/gsim/gsim/pkg/geno"
-	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
 // Column is a marker with a value for each state: 0, 1 or 2 alt alleles, or geno.Missing.
@@ -25,20 +24,6 @@ func (c *Column) states() int {
 // group is a few columns whose states combine into one byte, the first as the lowest digit.
 // A table of sums over the group then does in one look-up the work of several columns.
 type group []Column
-
-// groups cuts columns into groups whose combinations fit in a byte.
-func groups(columns []Column) []group {
-	var out []group
-	for len(columns) > 0 {
-		size, combinations := 0, 1
-		for size < len(columns) && combinations*columns[size].states() <= 256 {
-			combinations *= columns[size].states()
-			size++
-		}
-		out, columns = append(out, columns[:size]), columns[size:]
-	}
-	return out
-}
 
 // spread puts each bit of a byte in a byte of its own.
 var spread = func() (table [256]uint64) {
@@ -66,47 +51,5 @@ func (g group) index(dst []uint8) {
 		for b, eight := range digits {
 			binary.LittleEndian.PutUint64(dst[8*b:], eight)
 		}
-	}
-}
-
-// Sum returns the sum of the columns for each of n individuals. An individual's
-// sum does not depend on the number of threads.
-func Sum(columns []Column, n int) []float64 {
-	// A fixed number of partial sums keeps the order of additions fixed.
-	const pieces = 16
-	all := groups(columns)
-	partial := make([][]float64, pieces)
-	parallel.For(pieces, func(piece int) {
-		sums, index := make([]float64, n), make([]uint8, 64*geno.Words(n))
-		var table [256]float64
-		for _, g := range all[piece*len(all)/pieces : (piece+1)*len(all)/pieces] {
-			g.tabulate(&table)
-			g.index(index)
-			for i, combination := range index[:n] {
-				sums[i] += table[combination]
-			}
-		}
-		partial[piece] = sums
-	})
-	total := partial[0]
-	for _, sums := range partial[1:] {
-		for i, sum := range sums {
-			total[i] += sum
-		}
-	}
-	return total
-}
-
-// tabulate writes the sum of the group's values for every combination.
-func (g group) tabulate(table *[256]float64) {
-	table[0] = 0
-	filled := 1
-	for c := range g {
-		for state := g[c].states() - 1; state >= 0; state-- {
-			for e, sum := range table[:filled] {
-				table[state*filled+e] = sum + g[c].Values[state]
-			}
-		}
-		filled *= g[c].states()
 	}
 }
