@@ -27,15 +27,14 @@ func WithObserved(predictions, records *frame.Frame, a Analysis) (*frame.Frame, 
 	if !slices.ContainsFunc(methods, func(method string) bool { return !observed[method] }) {
 		return predictions, nil
 	}
-	// Records of individuals that were not predicted still tell of the fixed effects.
-	ids := slices.Compact(slices.Sorted(slices.Values(slices.Concat(predictions.Texts(pheno.ID), records.Texts(pheno.ID)))))
+	ids := slices.Compact(slices.Sorted(slices.Values(predictions.Texts(pheno.ID))))
 	a.CV = CV{}
 	st, err := newStudy(records, ids, Settings{Analysis: a}, progress.Reporter{})
 	if err != nil {
 		return nil, RecordsError{err}
 	}
 	rows, basis := slices.Concat(st.train, st.test), st.train
-	if len(basis) == 0 {
+	if len(basis) == 0 { // only new individuals were predicted, so their own records estimate the fixed effects
 		basis = slices.DeleteFunc(slices.Clone(st.test), st.incomplete)
 	}
 	means, adjustedMeans := st.meanByIndividual(st.y, rows), st.meanByIndividual(st.design(basis).adjust(st.y), rows)

@@ -83,6 +83,8 @@ func guessKind(f *frame.Frame, o Options) Kind {
 	case valueColumn(f) != "" && only(fit.MethodColumn, pheno.SetColumn, pheno.Y, fit.Additive, fit.Dominance, fit.Reliability,
 		fit.Repeat, fit.Fold, valueColumn(f)):
 		return Predictions
+	case o.BareValues && !f.Has(pheno.Y) && valueColumn(f) != "" && !f.Has(pheno.SetColumn):
+		return Predictions
 	case o.BareValues && !f.Has(pheno.Y) && len(otherColumns(f, o.ID)) == 1 && !pheno.IsTruth(otherColumns(f, o.ID)[0]):
 		return Predictions
 	}

@@ -90,14 +90,23 @@ func matrixValues(f *frame.Frame) []frame.Column {
 	return f.Columns[min(1, len(f.Columns)):]
 }
 
-// isLabelledMatrix says whether the first column's values name the other columns.
+// isLabelledMatrix says whether the first column's values name most other columns. A near miss is
+// better refused as a faulty matrix than taken for records.
 func isLabelledMatrix(f *frame.Frame) bool {
 	values := matrixValues(f)
 	if len(values) < 2 {
 		return false
 	}
-	labels := slices.Compact(slices.Sorted(slices.Values(f.Columns[0].AsTexts())))
-	return slices.Equal(labels, slices.Sorted(slices.Values(frame.New(values...).Names())))
+	labels, named := map[string]bool{}, 0
+	for _, label := range f.Columns[0].AsTexts() {
+		labels[strings.ToLower(label)] = true
+	}
+	for _, column := range values {
+		if labels[strings.ToLower(column.Name)] {
+			named++
+		}
+	}
+	return 3*named > 2*max(len(values), len(labels))
 }
 
 func parseLabelledMatrix(f *frame.Frame) (*grm.Relationships, error) {
@@ -125,12 +134,15 @@ func parseLabelledMatrix(f *frame.Frame) (*grm.Relationships, error) {
 		rows[kind][id] = row
 	}
 	for kind, rowOf := range rows {
+		if len(rowOf) > len(r.IDs) {
+			return nil, fmt.Errorf("the %s matrix has %d rows and %d columns; it must be square", kind, len(rowOf), len(r.IDs))
+		}
 		var builder grm.Builder
 		entries := make([]float32, len(columns))
 		for _, id := range r.IDs {
 			row, found := rowOf[id]
 			if !found {
-				return nil, fmt.Errorf("the %s matrix has no row for %q; add it", kind, id)
+				return nil, fmt.Errorf("the %s matrix has no row for its column %q; label rows and columns alike", kind, id)
 			}
 			for j, column := range columns {
 				entries[j] = float32(column[row])

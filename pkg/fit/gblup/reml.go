@@ -26,12 +26,17 @@ func maximise(m *model, report progress.Reporter) (*solution, error) {
 	task := report.Start("REML", -1)
 	defer task.Done()
 	shares := m.shares()
-	floor := make([]float64, len(shares))
-	floor[len(floor)-1] = leastResidual * shares[len(floor)-1]
 	current := m.start(shares)
 	if current == nil {
 		return nil, errNotCovariance
 	}
+	// A wild record of little weight inflates the plain variance; y'Py shows by how much.
+	if scale := floats.Dot(m.y, current.py) / float64(len(m.y)-len(m.fixed)); scale < 0.1 {
+		floats.Scale(scale, shares)
+		current = m.start(shares)
+	}
+	floor := make([]float64, len(shares))
+	floor[len(floor)-1] = leastResidual * shares[len(floor)-1]
 	var previous *solution
 	for range maxIterations {
 		m.differentiate(current)
@@ -62,7 +67,7 @@ func (m *model) shares() []float64 {
 	for _, term := range m.terms {
 		shares = append(shares, variance/max(term.meanDiagonal(), 1e-12))
 	}
-	return append(shares, variance*n/floats.Sum(m.r))
+	return append(shares, variance/slices.Sorted(slices.Values(m.r))[len(m.r)/2])
 }
 
 // start gives the residual the larger part, and more of it if a matrix is slightly indefinite.
@@ -100,10 +105,18 @@ func curvature(previous, current *solution) *mat.SymDense {
 // step is Newton's step in the variances that are free to move.
 func (s *solution) step(curvature *mat.SymDense, floor []float64) []float64 {
 	atFloor := func(a int) bool { return s.theta[a] <= floor[a] }
+	// Where the information all but vanishes, a falling variance should head for zero, not for minus infinity.
+	bounded := mat.NewSymDense(len(floor), nil)
+	bounded.CopySym(curvature)
+	for a, score := range s.score {
+		if !atFloor(a) {
+			bounded.SetSym(a, a, max(curvature.At(a, a), -score/(4*s.theta[a])))
+		}
+	}
 	free := indices(len(floor), func(a int) bool { return !atFloor(a) || s.score[a] > 0 })
 	for {
 		step := mat.NewVecDense(len(floor), nil)
-		step.MulVec(inverseOver(curvature, free), mat.NewVecDense(len(floor), s.score))
+		step.MulVec(inverseOver(bounded, free), mat.NewVecDense(len(floor), s.score))
 		blocked := slices.IndexFunc(free, func(a int) bool { return atFloor(a) && step.AtVec(a) < 0 })
 		if blocked < 0 {
 			return step.RawVector().Data

@@ -53,8 +53,10 @@ func (p *probit) maximise(report progress.Reporter) (*solution, error) {
 		}
 		p.differentiate(s)
 		task.Advance(1)
+		// The residual variance is 1 by definition.
+		s.score[residual] = 0
 		for a := range theta {
-			s.information.SetSym(a, residual, 0) // the residual variance is 1 by definition
+			s.information.SetSym(a, residual, 0)
 		}
 		step := s.step(s.information, floor)
 		theta = slices.Clone(theta)
