@@ -14,7 +14,6 @@ import (
 	"github.com/gsim/gsim/pkg/fit/forest"
 	"github.com/gsim/gsim/pkg/fit/internal/fittest"
 	"github.com/gsim/gsim/pkg/frame"
-	"github.com/gsim/gsim/pkg/internal/linalg"
 	"github.com/gsim/gsim/pkg/internal/rng"
 	"github.com/gsim/gsim/pkg/internal/testkit"
 	"github.com/gsim/gsim/pkg/progress"
@@ -32,9 +31,10 @@ func uniformInputs(seed uint64, inputs, n int) [][]float64 {
 func TestJacobianMatchesFiniteDifferences(t *testing.T) {
 	const n, h = 30, 1e-6
 	inputs, y, net := uniformInputs(1, 11, n), make([]float64, n), newNetwork(3, 11, n, rng.New(2).Rand())
-	activations, _ := net.forward(inputs, y)
-	jacobian := linalg.New(n, len(net.weights))
-	net.jacobianTo(jacobian, inputs, activations)
+	activations, errors := net.forward(inputs, y)
+	lin := net.newLinearisation(n)
+	gradient := lin.update(net, inputs, activations, errors)
+	column := func(w int) []float64 { return lin.jacobians[w/13].Column(w % 13) }
 	for w, weight := range net.weights {
 		net.weights[w] = weight + h
 		_, above := net.forward(inputs, y)
@@ -42,8 +42,13 @@ func TestJacobianMatchesFiniteDifferences(t *testing.T) {
 		_, below := net.forward(inputs, y)
 		net.weights[w] = weight
 		floats.Sub(above, below)
-		if floats.Scale(1/(2*h), above); !floats.EqualApprox(above, jacobian.Column(w), 1e-8) {
-			t.Fatalf("weight %d: derivatives %.4f, want %.4f", w, jacobian.Column(w), above)
+		if floats.Scale(1/(2*h), above); !floats.EqualApprox(above, column(w), 1e-8) || math.Abs(gradient[w]-floats.Dot(above, errors)) > 1e-7 {
+			t.Fatalf("weight %d: derivatives %.4f, want %.4f", w, column(w), above)
+		}
+		for other := range net.weights {
+			if got, want := lin.hessian.At(w, other), floats.Dot(column(w), column(other)); math.Abs(got-want) > 1e-12 {
+				t.Fatalf("J'J has %g at %d, %d, want %g", got, w, other, want)
+			}
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/internal/linalg"
 )
 
@@ -61,23 +62,65 @@ func (net network) forward(inputs [][]float64, y []float64) (activations [][]flo
 	return activations, errors
 }
 
-// jacobianTo fills j with the derivative of each record's error by each weight.
-func (net network) jacobianTo(j *linalg.Matrix, inputs, activations [][]float64) {
-	size := firstInput + net.inputs
-	slopes := make([][]float64, len(activations))
-	for k, active := range activations {
-		for _, a := range active {
-			slopes[k] = append(slopes[k], net.weights[k*size+output]*(1-a*a))
-		}
-	}
-	j.Fill(func(weight int, column []float64) {
-		switch k, place := weight/size, weight%size; place {
+// jacobianTo fills j with the derivative of each record's error by each weight of one neuron.
+func jacobianTo(j *linalg.Matrix, neuron []float64, inputs [][]float64, active []float64) {
+	slopes := frame.Map(active, func(a float64) float64 { return neuron[output] * (1 - a*a) })
+	j.Fill(func(place int, column []float64) {
+		switch place {
 		case output:
-			copy(column, activations[k])
+			copy(column, active)
 		case bias:
-			copy(column, slopes[k])
+			copy(column, slopes)
 		default:
-			floats.MulTo(column, slopes[k], inputs[place-firstInput])
+			floats.MulTo(column, slopes, inputs[place-firstInput])
 		}
 	})
+}
+
+// linearisation holds J'J, with the scratch space that it is made in.
+type linearisation struct {
+	hessian   *linalg.Matrix
+	jacobians []*linalg.Matrix   // a part of J for each neuron
+	blocks    [][]*linalg.Matrix // [l][k] is the product of parts k <= l
+}
+
+func (net network) newLinearisation(records int) *linearisation {
+	size, lin := firstInput+net.inputs, &linearisation{hessian: linalg.NewSymmetric(len(net.weights))}
+	for l := range len(net.weights) / size {
+		lin.jacobians, lin.blocks = append(lin.jacobians, linalg.New(records, size)), append(lin.blocks, nil)
+		for range l + 1 {
+			lin.blocks[l] = append(lin.blocks[l], linalg.NewSymmetric(size))
+		}
+	}
+	return lin
+}
+
+// update computes J'J, and returns J'e. Two neurons' parts of J are the same inputs under other slopes,
+// so their product is symmetric but for the output weights, and half of it is enough.
+func (lin *linearisation) update(net network, inputs, activations [][]float64, errors []float64) (gradient []float64) {
+	size, vectors := firstInput+net.inputs, linalg.FromColumns(len(errors), slices.Concat(activations, [][]float64{errors})...)
+	edges := make([]*linalg.Matrix, len(activations))
+	for l, jacobian := range lin.jacobians {
+		jacobianTo(jacobian, net.weights[l*size:], inputs, activations[l])
+		for k, block := range lin.blocks[l] {
+			block.Zero()
+			block.AddProduct(1, lin.jacobians[k], jacobian)
+		}
+		edges[l] = linalg.Product(jacobian, vectors)
+		gradient = append(gradient, edges[l].Column(len(activations))...)
+	}
+	lin.hessian.Fill(func(weight int, column []float64) {
+		l, place := weight/size, weight%size
+		for k, block := range lin.blocks[l] {
+			from, at := block, place
+			if place == output {
+				from, at = edges[k], l
+			}
+			part := column[k*size : min((k+1)*size, len(column))]
+			for i := range part {
+				part[i] = from.At(i, at)
+			}
+		}
+	})
+	return gradient
 }

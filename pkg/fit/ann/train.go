@@ -26,8 +26,8 @@ type trainer struct {
 	alpha, beta, damping float64
 	activations          [][]float64
 	errors               []float64
-	// hessian is J'J. The others are scratch space.
-	hessian, jacobian, factor, whitener *linalg.Matrix
+	*linearisation
+	factor, whitener *linalg.Matrix // scratch
 	// cholesky is the latest factor of this hessian, with its ridge.
 	cholesky *linalg.Cholesky
 	ridge    float64
@@ -43,7 +43,7 @@ func (net *network) train(inputs [][]float64, y []float64, epochs int, report pr
 	n, size := len(y), len(net.weights)
 	t := &trainer{
 		net: net, inputs: inputs, y: y, damping: firstDamping,
-		hessian: linalg.NewSymmetric(size), factor: linalg.NewSymmetric(size), jacobian: linalg.New(n, size),
+		linearisation: net.newLinearisation(n), factor: linalg.NewSymmetric(size),
 	}
 	t.activations, t.errors = net.forward(inputs, y)
 	if t.weigh(float64(size)); t.beta <= 0 {
@@ -81,11 +81,8 @@ func (t *trainer) weigh(effective float64) {
 
 // step raises the damping until a Gauss-Newton step lowers the objective, and returns that objective.
 func (t *trainer) step() (objective float64, improved bool) {
-	t.net.jacobianTo(t.jacobian, t.inputs, t.activations)
+	gradient := t.update(*t.net, t.inputs, t.activations, t.errors)
 	t.cholesky = nil
-	t.hessian.Zero()
-	t.hessian.AddProduct(1, t.jacobian, t.jacobian)
-	gradient := linalg.Product(t.jacobian, linalg.FromColumns(len(t.y), t.errors)).Column(0)
 	floats.AddScaled(gradient, t.alpha/t.beta, t.net.weights)
 	before := t.beta*squares(t.errors) + t.alpha*squares(t.net.weights)
 	for ; t.damping <= mostDamping; t.damping *= 10 {

@@ -33,6 +33,7 @@ func NewTable(h Header, o Options) *Table {
 // AddColumns adds n rows, which come a column at a time, the labels first.
 func (t *Table) AddColumns(n int, column func(j int) (*frame.Frame, error)) error {
 	codes, columns := newCodes(n), make([]geno.Calls, 0, len(t.Names))
+	usual := [3]code{t.options.code(0), t.options.code(1), t.options.code(2)}
 	for j := range len(t.Labels) + len(t.Names) {
 		f, err := column(j)
 		if err != nil {
@@ -47,7 +48,13 @@ func (t *Table) AddColumns(n int, column func(j int) (*frame.Frame, error)) erro
 			return err
 		}
 		for i, x := range numbers {
-			if codes[i] = t.options.code(x); codes[i] == invalid {
+			// Looking up the usual values spares a branch that their random order would defeat.
+			if whole := uint(int(x)); whole < uint(len(usual)) && float64(int(x)) == x {
+				codes[i] = usual[whole]
+			} else {
+				codes[i] = t.options.code(x)
+			}
+			if codes[i] == invalid {
 				place := fmt.Sprintf("row %d", len(t.rows)+i+1)
 				if f.Lines != nil {
 					place = f.Place(i)
