@@ -9,7 +9,6 @@ import (
 	"github.com/gsim/gsim/cmd/internal/stage"
 	"github.com/gsim/gsim/pkg/eval"
 	"github.com/gsim/gsim/pkg/fit"
-	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/table"
 )
 
@@ -31,7 +30,7 @@ method. Metrics against the truth need simulated phenotypes among the inputs.`,
 		},
 		Makes:       table.Scores,
 		Run:         score,
-		Subcommands: []stage.Command{showCommand, selectCommand},
+		Subcommands: []stage.Command{summaryCommand, reportCommand, showCommand, selectCommand},
 	})
 }
 
@@ -54,11 +53,7 @@ func score(s *stage.Stage) error {
 }
 
 func scoresOf(s *stage.Stage, set table.Set) (*table.Table, error) {
-	var records *frame.Frame
-	if t := set[table.Phenotypes]; t != nil {
-		records = t.Frame
-	}
-	predictions := set[table.Predictions]
+	predictions, records := set[table.Predictions], set.Frame(table.Phenotypes)
 	scored := predictions.Frame
 	if analysis := predictions.Meta.Analysis; analysis != nil && records != nil {
 		var err error

@@ -15,19 +15,19 @@ var (
 		summary: "BayesB, with BGLR's priors",
 		details: "A share of the markers has an effect, each with a variance of its own.",
 		flags:   []cli.Flag{stage.Float("share", "fix the `SHARE` of markers with an effect (default: estimated)", stage.NoDefault, 1e-6, 1-1e-6)},
-	}, bayes.BayesB{}, func(s *stage.Stage) bayes.Prior { return bayes.BayesB{Share: s.Float64("share")} })
+	}, bayes.B{}, func(s *stage.Stage) bayes.Prior { return bayes.B{Share: s.Float64("share")} })
 
 	bayesRMethod = bayesVariant(method{
 		name:    "bayesr",
 		summary: "a sparse mixture of additive effects",
 		details: "Each marker has no effect, a polygenic one, or that of a QTL of one of three sizes.",
-	}, bayes.BayesR{}, nil)
+	}, bayes.R{}, nil)
 
 	bayesRDMethod = bayesVariant(method{
 		name:    "bayesr-d",
 		summary: "a sparse mixture of additive and dominance effects",
 		details: "As bayesr, but a marker in the model has a dominance effect too, so that the two\nsignals help each other find the QTL.",
-	}, bayes.BayesR{Dominance: true}, nil)
+	}, bayes.R{Dominance: true}, nil)
 )
 
 // bayesVariant adds what the samplers share. adjust, unless it is nil, replaces the prior according to the flags.

@@ -123,7 +123,7 @@ func (r *run) differencesFrom(other *run) (scores []score) {
 			paired[k].value -= theirs.value
 		}
 		if difference := r.combine(paired); other.results[c.name] != nil && difference.n > 0 {
-			scores = append(scores, score{r.name + " - " + other.name, c.name, difference})
+			scores = append(scores, score{differenceName(r.name, other.name), c.name, difference})
 		}
 	}
 	return scores

@@ -1,17 +1,16 @@
 package eval
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/gsim/gsim/pkg/frame"
 )
 
-// Wide turns scores into a row for each method and set of labels, and a column for each metric that has values.
+// Wide turns scores or a summary into a row for each method and set of labels, and a column for each metric that has values.
 func Wide(scores *frame.Frame) *frame.Frame {
-	keys := scores.Without(func(name string) bool { return slices.Contains([]string{Metric, Value, SE, N}, name) })
+	keys := Labels(scores).With(frame.Texts(Method, scores.Texts(Method)))
 	group, firsts := groupRows(keys)
-	values := scores.Columns[scores.Index(Value)].Numbers
+	values := scores.Columns[max(scores.Index(Value), scores.Index(Mean))].Numbers
 	wide := keys.Take(firsts)
 	for row, metric := range scores.Texts(Metric) {
 		if !wide.Has(metric) {

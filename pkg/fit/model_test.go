@@ -30,8 +30,8 @@ var savers = []struct {
 }{
 	{gblup.Method{}, fit.LoadLinear},
 	{gblup.Method{Dominance: true}, fit.LoadLinear},
-	{bayes.Method{Prior: bayes.BayesB{}, Schedule: bayes.Schedule{Iterations: 60}}, fit.LoadLinear},
-	{bayes.Method{Prior: bayes.BayesR{Dominance: true}, Schedule: bayes.Schedule{Iterations: 60}}, fit.LoadLinear},
+	{bayes.Method{Prior: bayes.B{}, Schedule: bayes.Schedule{Iterations: 60}}, fit.LoadLinear},
+	{bayes.Method{Prior: bayes.R{Dominance: true}, Schedule: bayes.Schedule{Iterations: 60}}, fit.LoadLinear},
 	{forest.Method{Trees: 20}, forest.Load},
 	{svr.Method{}, svr.Load},
 	{svr.Method{Dominance: true, Standardize: true}, svr.Load},

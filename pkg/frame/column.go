@@ -60,6 +60,19 @@ func (c Column) Text(row int) string {
 	return strconv.FormatFloat(c.Numbers[row], 'g', -1, 64)
 }
 
+// Rounded spells one value for a person to read.
+func (c Column) Rounded(row int) string {
+	switch {
+	case c.Text(row) == "":
+		return "-"
+	case c.Type != Real:
+		return c.Text(row)
+	case c.Numbers[row] != 0 && math.Abs(c.Numbers[row]) < 1e-3:
+		return strconv.FormatFloat(c.Numbers[row], 'e', 1, 64)
+	}
+	return strconv.FormatFloat(c.Numbers[row], 'f', 3, 64)
+}
+
 // AsTexts spells all values.
 func (c Column) AsTexts() []string {
 	if c.Type == Text {

@@ -68,6 +68,8 @@ func guessKind(f *frame.Frame, o Options) Kind {
 		return Relationships
 	case f.Has(required[Scores]...):
 		return Scores
+	case f.Has("method", "metric", "mean"):
+		return Summary
 	case f.Has(required[Variances]...):
 		return Variances
 	case f.Has(required[Effects]...) && f.Has("alt"):

@@ -189,6 +189,14 @@ func (s Set) dropDerived(from Kind) (dropped []Kind) {
 	return dropped
 }
 
+// Frame returns the rows of the table of a kind, or nil if there is none.
+func (s Set) Frame(kind Kind) *frame.Frame {
+	if t := s[kind]; t != nil {
+		return t.Frame
+	}
+	return nil
+}
+
 // List returns the tables in the order of Kinds.
 func (s Set) List() (tables []*Table) {
 	for _, kind := range Kinds {

@@ -27,10 +27,11 @@ const (
 	Importance    Kind = "importance"
 	Model         Kind = "model"
 	Scores        Kind = "scores"
+	Summary       Kind = "summary"
 )
 
 // Kinds lists the kinds in the order in which a pipe makes them.
-var Kinds = []Kind{Genotypes, Architecture, Phenotypes, Relationships, Predictions, Effects, Variances, Importance, Model, Scores}
+var Kinds = []Kind{Genotypes, Architecture, Phenotypes, Relationships, Predictions, Effects, Variances, Importance, Model, Scores, Summary}
 
 // byMethod says whether the tables of several runs accumulate.
 func (k Kind) byMethod() bool { return k == Predictions || k == Effects || k == Variances }

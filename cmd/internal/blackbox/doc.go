@@ -8,6 +8,6 @@
 //	within LOW HIGH COLUMN [KEY=VALUE...]
 //	                                in the TSV just printed, the chosen rows lie in the range
 //
-// $SMALL holds the flags of a quick gsim-pop, and $GSIM_REFERENCE_DIR the reference data.
+// $SMALL holds the flags of a quick gsim-pop, $PIPELINES that folder, and $GSIM_REFERENCE_DIR the reference data.
 // The conditions [reference] and [python:MODULE] say whether those data or that module are there.
 package blackbox

@@ -67,7 +67,9 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("SMALL", "--preset mini --markers 300 --qtl 30 --sample G0:150,G1:50")
 			env.Setenv("GSIM_REFERENCE_DIR", os.Getenv("GSIM_REFERENCE_DIR"))
-			return nil
+			pipelines, err := filepath.Abs("../../../pipelines")
+			env.Setenv("PIPELINES", pipelines)
+			return err
 		},
 		Condition: condition,
 	})

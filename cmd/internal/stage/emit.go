@@ -87,6 +87,21 @@ func (s *Stage) writeFile(t *table.Table) error {
 	return s.Output.Commit()
 }
 
+// Write sends what is not a table to -o or, without that flag, to standard output.
+func (s *Stage) Write(write func(io.Writer) error) error {
+	if !s.ToFile() {
+		return Print(write)
+	}
+	file, err := s.Output.Create(s.String("output"))
+	if err == nil {
+		err = write(file)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.String("output"), err)
+	}
+	return s.Output.Commit()
+}
+
 // Print buffers what write sends to standard output.
 func Print(write func(io.Writer) error) error {
 	widenPipe(os.Stdout)

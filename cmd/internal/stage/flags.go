@@ -141,7 +141,7 @@ func (c *choice) String() string { return c.value }
 type labels map[string]string
 
 // reservedLabels are the columns that tables of scores have of their own.
-var reservedLabels = []string{"method", "metric", "value", "se", "n", "mean", "sd", "lower", "upper", "nulls", "baseline"}
+var reservedLabels = []string{"method", "metric", "value", "se", "n", "mean", "sd", "lower", "upper", "nulls"}
 
 func (l labels) Set(text string) error {
 	key, value, _ := strings.Cut(text, "=")

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"os"
-	"strconv"
 	"strings"
 	"sync"
 	"text/tabwriter"
@@ -122,7 +120,7 @@ func align(w io.Writer, t *table.Table) error {
 			if rows++; rows > maxRows {
 				return errEnough
 			}
-			fmt.Fprintln(out, strings.Join(frame.Map(columns, func(c frame.Column) string { return rounded(c, row) }), "\t"))
+			fmt.Fprintln(out, strings.Join(frame.Map(columns, func(c frame.Column) string { return printable(c.Rounded(row)) }), "\t"))
 		}
 		return nil
 	})
@@ -132,16 +130,4 @@ func align(w io.Writer, t *table.Table) error {
 		return err
 	}
 	return out.Flush()
-}
-
-func rounded(c frame.Column, row int) string {
-	switch {
-	case c.Text(row) == "":
-		return "-"
-	case c.Type != frame.Real:
-		return printable(c.Text(row))
-	case c.Numbers[row] != 0 && math.Abs(c.Numbers[row]) < 1e-3:
-		return strconv.FormatFloat(c.Numbers[row], 'e', 1, 64)
-	}
-	return strconv.FormatFloat(c.Numbers[row], 'f', 3, 64)
 }

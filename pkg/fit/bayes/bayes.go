@@ -28,7 +28,7 @@ type Schedule struct {
 	BurnIn     *int // by default a sixth of the iterations
 }
 
-// Prior is a distribution of marker effects: BayesB or BayesR.
+// Prior is a distribution of marker effects: B or R.
 type Prior interface {
 	// Defaults is the schedule that suits the prior.
 	Defaults() Schedule

@@ -22,7 +22,7 @@ import (
 	"github.com/gsim/gsim/pkg/trait"
 )
 
-var priors = []bayes.Prior{bayes.BayesB{}, bayes.BayesR{}, bayes.BayesR{Dominance: true}}
+var priors = []bayes.Prior{bayes.B{}, bayes.R{}, bayes.R{Dominance: true}}
 
 func short(prior bayes.Prior, iterations int) bayes.Method {
 	return bayes.Method{Prior: prior, Schedule: bayes.Schedule{Iterations: iterations}}
@@ -38,7 +38,7 @@ func TestBayesBAgreesWithBGLR(t *testing.T) {
 		{"bayesb-ordinal.tsv", fit.Settings{Analysis: fit.Analysis{Trait: "size"}, Ordinal: true}, 0.999},
 		{"bayesb-hdl.tsv", fit.Settings{Analysis: fit.Analysis{Trait: "hdl", Fixed: []string{"sex"}}}, 0.995},
 	} {
-		result := fittest.Mice(t).Run(t, bayes.Method{Prior: bayes.BayesB{}}, c.settings)
+		result := fittest.Mice(t).Run(t, bayes.Method{Prior: bayes.B{}}, c.settings)
 		got, want := fittest.Beside(t, result.Predictions, c.file, "total")
 		r := stat.Correlation(got, want, nil)
 		t.Logf("%s: r = %.5f", c.file, r)
@@ -142,7 +142,7 @@ func Example() {
 	}
 	records := frame.New(frame.Texts("id", genotypes.IDs()), frame.Reals("y", y))
 
-	method := bayes.Method{Prior: bayes.BayesR{}}
+	method := bayes.Method{Prior: bayes.R{}}
 	result, _ := fit.Run(method, fit.Inputs{Markers: genotypes.Markers()}, records, fit.Settings{Name: "bayesr"}, true)
 	alpha, _ := result.Effects.Numbers("alpha")
 	fmt.Println("largest effect:", result.Effects.Texts("id")[floats.MaxIdx(alpha)])

@@ -9,18 +9,18 @@ import (
 	"github.com/gsim/gsim/pkg/internal/simd"
 )
 
-// BayesB is the prior of Meuwissen et al. (2001), with BGLR's hyperparameters. A share π of the markers has
+// B is BayesB, the prior of Meuwissen et al. (2001), with BGLR's hyperparameters. A share π of the markers has
 // an additive effect N(0, v), each with its own v ~ S/χ²(5). S has a gamma prior, and π the prior Beta(6, 6).
-type BayesB struct {
+type B struct {
 	// Share fixes π. If it is 0, π is estimated.
 	Share float64
 }
 
 // Defaults implements Prior.
-func (BayesB) Defaults() Schedule { return Schedule{Chains: 1, Iterations: 12000} }
+func (B) Defaults() Schedule { return Schedule{Chains: 1, Iterations: 12000} }
 
-func (BayesB) thin() int       { return 5 }
-func (BayesB) dominance() bool { return false }
+func (B) thin() int       { return 5 }
+func (B) dominance() bool { return false }
 
 const (
 	scaleShape  = 1.1
@@ -37,7 +37,7 @@ type bayesB struct {
 	precisions   []float32 // 1/v of the markers of one batch
 }
 
-func (b BayesB) start(c *chain) sampler {
+func (b B) start(c *chain) sampler {
 	s := &bayesB{chain: c, fixedShare: b.Share > 0, share: b.Share, precisions: make([]float32, drawBatch)}
 	if !s.fixedShare {
 		s.share = 0.5
@@ -85,7 +85,7 @@ func (s *bayesB) sweep() {
 // and with them does all of each update that does not depend on the residual.
 func (s *bayesB) plan(steps []simd.Step, draws []draw) {
 	draws, precisions := draws[:len(steps)], s.precisions[:len(steps)]
-	against, variance, scale := float32(square((1-s.share)/s.share)), float32(s.variance), float32(s.scale)
+	against, variance, scale := float32(fastmath.Square((1-s.share)/s.share)), float32(s.variance), float32(s.scale)
 	for k := range steps {
 		step, d := &steps[k], &draws[k]
 		precision := (d.chiSquared5 + nonZero(step.Effect)*d.sixthDegree) / (scale + step.Effect*step.Effect)

@@ -7,22 +7,22 @@ import (
 	"github.com/gsim/gsim/pkg/internal/simd"
 )
 
-// BayesR puts each marker in one of a few variance classes, the first being zero. With Dominance, a marker
+// R is BayesR, which puts each marker in one of a few variance classes, the first being zero. With Dominance, a marker
 // in the model has an additive and a dominance effect of the same class, drawn jointly:
 //
 //	a ~ N(0, (size · σa)²),   d ~ N(μ · size · σd, (size · σd)²)
 //
 // One class is polygenic: many small effects, with a σa, σd and μ of its own. The QTL classes
 // share another set. All six, and the numbers of QTL of each size, are learned from the data.
-type BayesR struct {
+type R struct {
 	Dominance bool
 }
 
 // Defaults implements Prior.
-func (BayesR) Defaults() Schedule { return Schedule{Chains: 2, Iterations: 2100} }
+func (R) Defaults() Schedule { return Schedule{Chains: 2, Iterations: 2100} }
 
-func (BayesR) thin() int         { return 2 }
-func (b BayesR) dominance() bool { return b.Dominance }
+func (R) thin() int         { return 2 }
+func (b R) dominance() bool { return b.Dominance }
 
 // The groups of classes that share their scales.
 const (
@@ -68,7 +68,7 @@ type bayesR struct {
 	scratch vector
 }
 
-func (b BayesR) start(c *chain) sampler {
+func (b R) start(c *chain) sampler {
 	s := &bayesR{chain: c, class: make([]uint8, len(c.markers)), scratch: newVector(c.n)}
 	markers := float64(len(c.markers))
 	for k, class := range classes {

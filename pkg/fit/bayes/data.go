@@ -148,5 +148,3 @@ func (v vector) copyFrom(x []float64) {
 		*v.at(i) = float32(value)
 	}
 }
-
-func square(x float64) float64 { return x * x }

@@ -46,12 +46,12 @@ func fillDraws(batch []draw, source *rand.PCG) {
 	for k := range batch {
 		first, second := uniforms()
 		third, u := uniforms()
-		one := square(random.NormFloat64())
+		one := fastmath.Square(random.NormFloat64())
 		batch[k] = draw{
 			chiSquared5: float32(one + max(-2*fastmath.Log(first*second), 1e-6)),
 			sixthDegree: float32(-2*fastmath.Log(third) - one),
 			normal:      float32(random.NormFloat64()),
-			squaredOdds: float32(square(u / (1 - u))),
+			squaredOdds: float32(fastmath.Square(u / (1 - u))),
 		}
 	}
 }

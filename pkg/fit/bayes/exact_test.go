@@ -13,6 +13,7 @@ import (
 
 	"github.com/gsim/gsim/pkg/fit"
 	"github.com/gsim/gsim/pkg/geno"
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/internal/rng"
 	"github.com/gsim/gsim/pkg/internal/testkit"
 )
@@ -83,7 +84,7 @@ func TestBayesRMatchesTheEnumeratedPosterior(t *testing.T) {
 	const markers, sweeps = 4, 60_000
 	for _, dominance := range []bool{false, true} {
 		c := smallChain(t, 40, markers, 0, dominance)
-		s := BayesR{dominance}.start(c).(*bayesR)
+		s := R{dominance}.start(c).(*bayesR)
 		s.odds, s.size = [classCount]float64{0, 0.1, 0.05, 0.1, 0.05}, [classCount]float64{0, 0.05, 0.1, 0.4, 1}
 		if dominance {
 			s.scales[qtl].direction = 0.6
@@ -138,7 +139,7 @@ func TestBayesBMatchesTheEnumeratedPosterior(t *testing.T) {
 		}
 	})
 	floats.Scale(1/total, want)
-	s := BayesB{Share: share}.start(c).(*bayesB)
+	s := B{Share: share}.start(c).(*bayesB)
 	defer s.stop()
 	got := make([]float64, markers)
 	for range sweeps {
@@ -157,23 +158,23 @@ func TestBayesBMatchesTheEnumeratedPosterior(t *testing.T) {
 func TestBayesRReturnsItsPriorWithoutData(t *testing.T) {
 	c := smallChain(t, 20, 12, 0, true)
 	c.variance = 1e12
-	s := BayesR{Dominance: true}.start(c).(*bayesR)
+	s := R{Dominance: true}.start(c).(*bayesR)
 	var additive, dominance, direction, odds []float64
 	for range 50_000 {
 		s.sweep()
 		scales := s.scales[qtl]
-		additive, dominance, direction = append(additive, scales.additive), append(dominance, scales.dominance), append(direction, square(scales.direction))
+		additive, dominance, direction = append(additive, scales.additive), append(dominance, scales.dominance), append(direction, fastmath.Square(scales.direction))
 		odds = append(odds, s.odds[3]*float64(len(c.markers))/classes[3].markers)
 	}
 	halfNormal := math.Sqrt(2 / math.Pi)
 	got := []float64{stat.Mean(additive, nil), stat.Mean(dominance, nil), stat.Mean(direction, nil), stat.Mean(odds, nil)}
-	if want := []float64{halfNormal, halfNormal, square(directionSD), 1}; !floats.EqualApprox(got, want, 0.04) {
+	if want := []float64{halfNormal, halfNormal, fastmath.Square(directionSD), 1}; !floats.EqualApprox(got, want, 0.04) {
 		t.Errorf("means %.3f, want %.3f", got, want)
 	}
 }
 
 func TestTheResidualDoesNotDrift(t *testing.T) {
-	for _, prior := range []Prior{BayesB{}, BayesR{}, BayesR{Dominance: true}} {
+	for _, prior := range []Prior{B{}, R{}, R{Dominance: true}} {
 		for _, classes := range []int{0, 3} {
 			c := smallChain(t, 300, 50, classes, prior.dominance())
 			s := prior.start(c)

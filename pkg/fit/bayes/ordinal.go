@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 )
 
 // In a threshold model y is a liability with residual variance 1, of which only the class is seen.
@@ -40,7 +42,7 @@ func truncatedNormal(random *rand.Rand, low, high float64) float64 {
 	case low > 0.4:
 		rate := (low + math.Sqrt(low*low+4)) / 2 // Robert 1995
 		for {
-			if z := low + random.ExpFloat64()/rate; z < high && 2*random.ExpFloat64() > square(z-rate) {
+			if z := low + random.ExpFloat64()/rate; z < high && 2*random.ExpFloat64() > fastmath.Square(z-rate) {
 				return z
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/internal/coded"
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/progress"
 )
 
@@ -99,7 +100,7 @@ func summarise(d *data, chains []*posterior, report progress.Reporter) *fit.Esti
 	pev := frame.Nulls(d.all.N())
 	breeding, squares := mean(func(p *posterior) []float64 { return p.breeding }), mean(func(p *posterior) []float64 { return p.squares })
 	for k, i := range slices.Concat(d.Individual, d.rest) {
-		pev[i] = d.scale * d.scale * max(0, squares[k]-square(breeding[k]))
+		pev[i] = d.scale * d.scale * max(0, squares[k]-fastmath.Square(breeding[k]))
 	}
 	if d.Whole {
 		e.Reliability = d.reliabilities(pev, e.Variances[0].Estimate)
@@ -135,7 +136,7 @@ func (d *data) reliabilities(pev []float64, additive float64) []float64 {
 		m := &d.markers[j]
 		squares[j].Calls = d.all.Calls()[m.locus]
 		for state := range geno.Missing {
-			squares[j].Values[state] = square(float64(m.codes[alleles][state]))
+			squares[j].Values[state] = fastmath.Square(float64(m.codes[alleles][state]))
 		}
 	}
 	reliabilities := coded.Sum(squares, d.all.N())

@@ -3,6 +3,7 @@ package bayes
 import (
 	"math"
 
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/internal/simd"
 )
 
@@ -42,8 +43,8 @@ func (s *bayesR) drawScales(group int) {
 	var members, aa, d, dd float64
 	s.eachMember(group, func(j int, size float64) {
 		e := s.effects[j]
-		members, aa = members+1, aa+square(float64(e.a)/size)
-		d, dd = d+float64(e.d)/size, dd+square(float64(e.d)/size)
+		members, aa = members+1, aa+fastmath.Square(float64(e.a)/size)
+		d, dd = d+float64(e.d)/size, dd+fastmath.Square(float64(e.d)/size)
 	})
 	scales.additive = s.scaleGivenEffects(scales.additive, members, aa, 0)
 	s.stretch(group, &scales.additive, func(e *effect) *float32 { return &e.a })
@@ -51,7 +52,7 @@ func (s *bayesR) drawScales(group int) {
 		return
 	}
 	scales.dominance = s.scaleGivenEffects(scales.dominance, members, dd, scales.direction*d)
-	precision := members + 1/square(directionSD)
+	precision := members + 1/fastmath.Square(directionSD)
 	scales.direction = d/scales.dominance/precision + s.random.NormFloat64()/math.Sqrt(precision)
 	if s.stretch(group, &scales.dominance, func(e *effect) *float32 { return &e.d }) < 0 {
 		scales.direction = -scales.direction

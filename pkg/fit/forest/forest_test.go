@@ -14,6 +14,7 @@ import (
 	"github.com/gsim/gsim/pkg/fit/internal/fittest"
 	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/geno"
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/internal/rng"
 	"github.com/gsim/gsim/pkg/internal/testkit"
 	"github.com/gsim/gsim/pkg/trait"
@@ -85,7 +86,7 @@ func TestLossesEqualBruteForce(t *testing.T) {
 	for j := range int32(markers) {
 		for _, r := range records {
 			squaredError := func(donor int32) float64 {
-				return square(d.y[r] - g.tree.leaf(0, func(marker int32) uint8 {
+				return fastmath.Square(d.y[r] - g.tree.leaf(0, func(marker int32) uint8 {
 					if marker == j {
 						return d.state(j, donor)
 					}
@@ -93,7 +94,7 @@ func TestLossesEqualBruteForce(t *testing.T) {
 				}))
 			}
 			for _, donor := range records {
-				want[j] += (squaredError(donor) - squaredError(r)) / square(float64(len(records)))
+				want[j] += (squaredError(donor) - squaredError(r)) / fastmath.Square(float64(len(records)))
 			}
 		}
 	}
@@ -106,8 +107,8 @@ func TestAgreesWithRanger(t *testing.T) {
 	result := fittest.Mice(t).Run(t, Method{}, fit.Settings{Analysis: fit.Analysis{Trait: "adjusted"}})
 	got, want := fittest.Beside(t, result.Predictions, "rf.tsv", "total")
 	tested := func(column string) []float64 { return fittest.Tested(t, result.Predictions, column) }
-	r, mse := stat.Correlation(got, want, nil), square(floats.Distance(tested("total"), tested("y_adjusted"), 2))/float64(len(got))
-	ranger := square(floats.Distance(want, tested("y"), 2)) / float64(len(got))
+	r, mse := stat.Correlation(got, want, nil), fastmath.Square(floats.Distance(tested("total"), tested("y_adjusted"), 2))/float64(len(got))
+	ranger := fastmath.Square(floats.Distance(want, tested("y"), 2)) / float64(len(got))
 	t.Logf("r = %.4f; MSE %.3f, ranger %.3f", r, mse, ranger)
 	if !(r >= 0.99) || math.Abs(mse/ranger-1) > 0.02 {
 		t.Errorf("correlation %.4f; test MSE %.3f, and ranger has %.3f", r, mse, ranger)
@@ -129,7 +130,7 @@ func TestTrainingPredictionsAreOutOfBag(t *testing.T) {
 	herd := fittest.Simulate(t, 400, 300, trait.Options{H2: new(0.001), Test: must(trait.ParseTest("none"))})
 	result := herd.Run(t, Method{Trees: 100}, fit.Settings{})
 	total, y := fittest.Numbers(t, result.Predictions, "total"), fittest.Numbers(t, result.Predictions, "y_adjusted")
-	mse := square(floats.Distance(total, y, 2)) / float64(len(y))
+	mse := fastmath.Square(floats.Distance(total, y, 2)) / float64(len(y))
 	if r := stat.Correlation(total, y, nil); r > 0.15 || math.Abs(mse-fittest.Variance(t, result, "oob_mse", "estimate")) > 1e-9 {
 		t.Errorf("on noise, training predictions correlate %.2f with it, and have an MSE of %g", r, mse)
 	}

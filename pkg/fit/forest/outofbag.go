@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 )
 
 // guess is a tree's prediction for a record that it did not see.
@@ -25,7 +27,7 @@ func (d *data) outOfBag(grown []grownTree) (means []float64, mse float64) {
 	var squares, scored float64
 	for r, count := range counts {
 		if means[r] /= count; count > 0 {
-			squares, scored = squares+square(d.y[r]-means[r]), scored+1
+			squares, scored = squares+fastmath.Square(d.y[r]-means[r]), scored+1
 		}
 	}
 	return means, squares / scored
@@ -56,7 +58,7 @@ func (g *grower) assess(records []int32) (guesses []guess, losses []loss) {
 	var met []int32
 	for k, record := range records {
 		value := g.tree.leaf(0, func(marker int32) uint8 { return g.state(marker, record) })
-		before := square(g.y[record] - value)
+		before := fastmath.Square(g.y[record] - value)
 		guesses = append(guesses, guess{record, float32(value)})
 		met = met[:0]
 		for at := int32(0); g.tree[at].left != 0; {
@@ -69,7 +71,7 @@ func (g *grower) assess(records []int32) (guesses []guess, losses []loss) {
 					}
 					return g.state(marker, record)
 				})
-				r.rise += square(g.y[record]-after) - before
+				r.rise += fastmath.Square(g.y[record]-after) - before
 			}
 			met, at = append(met, n.marker), n.child(own)
 		}
@@ -97,5 +99,3 @@ func importance(grown []grownTree, markers int) []float64 {
 	}
 	return means
 }
-
-func square(x float64) float64 { return x * x }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/gsim/gsim/pkg/fit"
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/progress"
 )
 
@@ -89,7 +90,7 @@ func (p *probit) refine(s *solution) (change float64) {
 		y, r := p.standIn(i, means[i], variance)
 		precision := damping/r + (1-damping)/p.r[i]
 		y = (damping*y/r + (1-damping)*p.y[i]/p.r[i]) / precision
-		change += (math.Pow(precision-1/p.r[i], 2) + precision*precision*math.Pow(y-p.y[i], 2)) / 100
+		change += (fastmath.Square(precision-1/p.r[i]) + fastmath.Square(precision*(y-p.y[i]))) / 100
 		p.y[i], p.r[i] = y, 1/precision
 	}
 	return change

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gsim/gsim/pkg/fit"
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/internal/parallel"
 	"github.com/gsim/gsim/pkg/internal/rng"
 )
@@ -32,7 +33,7 @@ func (p problem) searchGamma(d distances, t *fit.Training) float64 {
 			s, converged := p.solve(k, heldOut)
 			for r, gradient := range s.gradient {
 				if heldOut(r) && converged {
-					squares[r] = math.Pow(gradient+s.intercept, 2)
+					squares[r] = fastmath.Square(gradient + s.intercept)
 				} else if heldOut(r) {
 					squares[r] = math.Inf(1)
 				}

@@ -17,7 +17,7 @@ import (
 	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
-// Auto, as Gamma, means one over the number of inputs.
+// Auto is the Gamma that means one over the number of inputs.
 const Auto = -1
 
 // Method is support vector regression. Its zero value has the settings of Alves et al. (2020).
@@ -131,7 +131,7 @@ func noise(y []float64, d distances) float64 {
 				nearest[1], far[1] = j, distance
 			}
 		}
-		squares[i] = math.Pow(y[i]-(y[i]+y[nearest[0]]+y[nearest[1]])/k, 2)
+		squares[i] = fastmath.Square(y[i] - (y[i]+y[nearest[0]]+y[nearest[1]])/k)
 	})
 	freedom := k * math.Pow(float64(len(y)), 0.2)
 	return math.Sqrt(stat.Mean(squares, nil) * freedom / (freedom - 1))

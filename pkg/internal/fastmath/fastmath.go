@@ -36,3 +36,6 @@ func Exp(x float64) float64 {
 	r := x - float64(steps)*(math.Ln2/tableSize)
 	return math.Float64frombits(uint64(steps>>tableBits+1023)<<52) * expTable[uint8(steps)] * (1 + r + r*r/2)
 }
+
+// Square is x².
+func Square(x float64) float64 { return x * x }

@@ -36,6 +36,3 @@ var plain = kernels{
 var available = append(accelerated(), plain)
 
 var active = available[0]
-
-// Name is the instruction set in use.
-func Name() string { return active.name }

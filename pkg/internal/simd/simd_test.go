@@ -12,7 +12,7 @@ func eachSet(t *testing.T, test func(t *testing.T, random *rand.Rand)) {
 	t.Helper()
 	defer func(chosen kernels) { active = chosen }(active)
 	for _, active = range available {
-		t.Run(Name(), func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
+		t.Run(active.name, func(t *testing.T) { test(t, rand.New(rand.NewPCG(1, 2))) })
 	}
 }
 
