@@ -19,8 +19,9 @@ var summaryCommand = stage.Command{
 	Details: `Gathers scores by their labels into means, SDs and 95% intervals, and counts the
 null ones. Rows such as "rf - gblup" hold paired differences.`,
 	Examples: []string{
-		"for r in 1 2 3; do gsim-pop --preset mini --seed $r --label replicate=$r | gsim-pheno | gsim-fit gblup | gsim-fit svr | gsim-eval -o $r.arrow; done",
-		"gsim-eval summary 1.arrow 2.arrow 3.arrow",
+		"gsim-pop --preset mini --seed 1 | gsim-pheno | gsim-fit gblup | gsim-eval -o 1.arrow",
+		"gsim-pop --preset mini --seed 2 | gsim-pheno | gsim-fit gblup | gsim-eval -o 2.arrow",
+		"gsim-eval summary 1.arrow 2.arrow",
 	},
 	Flags: append(summaryFlags(), stage.Switch("wide", "print the means alone, with a column for each metric")),
 	Makes: table.Summary,

@@ -36,6 +36,8 @@ func Gather(tables []*Table, report progress.Reporter) (Set, error) {
 			advice := "give only one"
 			if t.Kind == Genotypes {
 				advice += ", or merge them with gsim-pop convert"
+			} else if t.Kind == Scores {
+				advice += ", or gather them with gsim-eval summary"
 			} else if old.toDosages != nil || t.toDosages != nil {
 				advice += ", or, if one is a small table of dosages, pass it through gsim-pop convert"
 			}
