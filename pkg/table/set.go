@@ -34,11 +34,12 @@ func Gather(tables []*Table, report progress.Reporter) (Set, error) {
 			}
 		case (old.Source == StandardInput) == (t.Source == StandardInput):
 			advice := "give only one"
-			if t.Kind == Genotypes {
+			switch {
+			case t.Kind == Genotypes:
 				advice += ", or merge them with gsim-pop convert"
-			} else if t.Kind == Scores {
+			case t.Kind == Scores:
 				advice += ", or gather them with gsim-eval summary"
-			} else if old.toDosages != nil || t.toDosages != nil {
+			case old.toDosages != nil || t.toDosages != nil:
 				advice += ", or, if one is a small table of dosages, pass it through gsim-pop convert"
 			}
 			return nil, fmt.Errorf("%s and %s both hold %s; %s", old.Source, t.Source, t.Kind, advice)
