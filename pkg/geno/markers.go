@@ -47,8 +47,3 @@ func (m *Markers) Tallies(samples []int) []Tally {
 	}
 	return tallies
 }
-
-// SelectSamples returns the given samples, in the given order.
-func (m *Markers) SelectSamples(samples []int) *Markers {
-	return &Markers{m.matrix.SelectSamples(samples)}
-}

@@ -73,8 +73,8 @@ func joinSamples(a, b *Matrix, report progress.Reporter) (*Matrix, error) {
 	for k, l := range b.Loci {
 		inB[l.ID] = append(inB[l.ID], k)
 	}
-	n := len(a.Samples) + len(b.Samples)
-	both := &Matrix{Samples: slices.Concat(a.Samples, b.Samples), Phased: a.Phased && b.Phased, Loci: slices.Clone(a.Loci), Calls: NewCalls(len(a.Loci), n)}
+	aligned := make([]Calls, len(a.Loci))
+	both := &Matrix{Samples: slices.Concat(a.Samples, b.Samples), Phased: a.Phased && b.Phased, Loci: slices.Clone(a.Loci)}
 	var swaps, unchecked int
 	for j := range both.Loci {
 		l := &both.Loci[j]
@@ -90,18 +90,16 @@ func joinSamples(a, b *Matrix, report progress.Reporter) (*Matrix, error) {
 		if err != nil {
 			return nil, fmt.Errorf("marker %.40q %w", l.ID, err)
 		}
-		calls := b.Calls[k]
-		if swap {
-			calls, swaps = calls.swapped(len(b.Samples)), swaps+1
+		if aligned[j] = b.Calls[k]; swap {
+			aligned[j], swaps = aligned[j].Swapped(len(b.Samples)), swaps+1
 		}
-		both.Calls[j].insert(a.Calls[j], 0)
-		both.Calls[j].insert(calls, len(a.Samples))
 	}
 	for _, l := range b.Loci {
 		if len(inB[l.ID]) > 0 {
 			return nil, fmt.Errorf(advice, l.ID)
 		}
 	}
+	both.Calls = ConcatCalls(a.Calls, len(a.Samples), aligned, len(b.Samples))
 	if swaps > 0 {
 		report.Notef("swapped ref and alt at %d of %d markers to match the first input", swaps, len(a.Loci))
 	}
@@ -141,34 +139,4 @@ func (l *Locus) absorb(other Locus) (swap bool, _ error) {
 		l.Alt = other.Alt
 	}
 	return swap, nil
-}
-
-// swapped counts the other allele of n samples.
-func (c Calls) swapped(n int) Calls {
-	out := NewCalls(1, n)[0]
-	for w := range c.Hap1 {
-		present := ^uint64(0) >> max(0, 64*(w+1)-n)
-		out.Hap1[w], out.Hap2[w] = present&^c.Hap1[w], present&^c.Hap2[w]
-	}
-	out.SetMissing(c.Missing)
-	return out
-}
-
-// insert copies calls to the samples from first on, which must still be 0.
-func (c *Calls) insert(from Calls, first int) {
-	if from.Missing != nil && c.Missing == nil {
-		c.Missing = make(Bits, len(c.Hap1))
-	}
-	c.Hap1.insert(from.Hap1, first)
-	c.Hap2.insert(from.Hap2, first)
-	c.Missing.insert(from.Missing, first)
-}
-
-func (b Bits) insert(from Bits, first int) {
-	for w, word := range from {
-		b[first/64+w] |= word << (first % 64)
-		if carry := word >> (64 - first%64); carry != 0 {
-			b[first/64+w+1] |= carry
-		}
-	}
 }

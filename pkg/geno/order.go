@@ -49,10 +49,7 @@ func CompareLoci(a, b Locus) int {
 
 // OrderOfNames returns the indices that sort names by CompareNames.
 func OrderOfNames(names []string) []int {
-	order := make([]int, len(names))
-	for i := range order {
-		order[i] = i
-	}
+	order := Span(0, len(names))
 	slices.SortFunc(order, func(a, b int) int { return CompareNames(names[a], names[b]) })
 	return order
 }

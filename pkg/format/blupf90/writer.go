@@ -11,7 +11,6 @@ import (
 
 	"github.com/gsim/gsim/pkg/format/internal/genofile"
 	"github.com/gsim/gsim/pkg/format/internal/ordered"
-	"github.com/gsim/gsim/pkg/format/internal/samplemajor"
 	"github.com/gsim/gsim/pkg/geno"
 )
 
@@ -34,7 +33,7 @@ func Write(snp, markerMap io.Writer, m *geno.Matrix) error {
 	if err := writeMap(markerMap, m.Loci); err != nil {
 		return err
 	}
-	rows, gap := samplemajor.Transpose(m.Calls, len(m.Samples)), strings.Repeat(" ", width+1)
+	rows, gap := geno.TransposeCalls(m.Calls, len(m.Samples)), strings.Repeat(" ", width+1)
 	return ordered.Write(snp, len(rows), 1+ordered.PieceSize/(width+len(m.Loci)), func(out []byte, from, to int) []byte {
 		for i := from; i < to; i++ {
 			id := m.Samples[i].ID

@@ -59,7 +59,7 @@ func (l Layout) Read(in *lines.Reader) (_ *geno.Matrix, numbers []int, err error
 	if len(rows) == 0 {
 		return nil, nil, errors.New("lists no individuals, so it holds no genotypes")
 	}
-	m.Calls = Transpose(rows, l.Markers)
+	m.Calls = geno.TransposeCalls(rows, l.Markers)
 	m.Phased = !anyHeterozygote(rows)
 	return m, numbers, nil
 }
@@ -147,40 +147,6 @@ func anyHeterozygote(rows []geno.Calls) bool {
 		}
 	}
 	return false
-}
-
-// Transpose turns rows of n calls each into n rows of len(rows) calls.
-func Transpose(rows []geno.Calls, n int) []geno.Calls {
-	out, anyMissing := geno.NewCalls(n, len(rows)), make(geno.Bits, geno.Words(n))
-	for _, r := range rows {
-		for w, word := range r.Missing {
-			anyMissing[w] |= word
-		}
-	}
-	missing := geno.NewBits(anyMissing.Count(), len(rows))
-	planes := []func(*geno.Calls) geno.Bits{
-		func(c *geno.Calls) geno.Bits { return c.Hap1 },
-		func(c *geno.Calls) geno.Bits { return c.Hap2 },
-	}
-	if len(missing) > 0 {
-		planes = append(planes, func(c *geno.Calls) geno.Bits { return c.Missing })
-	}
-	for j := range out {
-		if anyMissing.Get(j) == 1 {
-			out[j].Missing, missing = missing[0], missing[1:]
-		}
-	}
-	dst, src := make([]geno.Bits, n), make([]geno.Bits, len(rows))
-	for _, plane := range planes {
-		for j := range out {
-			dst[j] = plane(&out[j])
-		}
-		for i := range rows {
-			src[i] = plane(&rows[i])
-		}
-		geno.TransposeTo(dst, src)
-	}
-	return out
 }
 
 // Unbroken is the Digits of formats that have no spaces between calls.
