@@ -23,6 +23,9 @@ func tabulate4AVX2(tables *Tables, values [][4]float32, calls []uint32)
 func lookupAVX2(sums []Strip, tables *Tables, index []uint8, stride int)
 
 //go:noescape
+func scatterAVX2(tables *Tables, rows []Strip, index []uint8, stride int)
+
+//go:noescape
 func mulTileAVX2(c *Tile, a []TileRow, b []TileRow, alpha float64)
 
 //go:noescape
@@ -42,6 +45,9 @@ func tabulate4AVX512(tables *Tables, values [][4]float32, calls []uint32)
 
 //go:noescape
 func lookupAVX512(sums []Strip, tables *Tables, index []uint8, stride int)
+
+//go:noescape
+func scatterAVX512(tables *Tables, rows []Strip, index []uint8, stride int)
 
 //go:noescape
 func mulTileAVX512(c *Tile, a []TileRow, b []TileRow, alpha float64)

@@ -77,3 +77,21 @@ func lookupGo(sums []Strip, tables *Tables, index []uint8, stride int) {
 		}
 	}
 }
+
+// Scatter is the transpose of Lookup: it adds rows[i] to tables[g][index[g*stride+i]] for each group g.
+func Scatter(tables *Tables, rows []Strip, index []uint8, stride int) {
+	if len(rows) > 0 {
+		active.scatter(tables, rows, index[:(Groups-1)*stride+len(rows)], stride)
+	}
+}
+
+func scatterGo(tables *Tables, rows []Strip, index []uint8, stride int) {
+	for i := range rows {
+		for g := range tables {
+			sum := &tables[g][index[g*stride+i]]
+			for k, value := range &rows[i] {
+				sum[k] += value
+			}
+		}
+	}
+}

@@ -13,6 +13,7 @@ type kernels struct {
 	mismatches func(counts *MismatchTile, rows, cols []AlleleWord)
 	tabulate   [2]tabulator // for 3 and 4 states
 	lookup     func(sums []Strip, tables *Tables, index []uint8, stride int)
+	scatter    func(tables *Tables, rows []Strip, index []uint8, stride int)
 	mulTile    func(c *Tile, a, b []TileRow, alpha float64)
 	add        func(x []Floats, marker []Slab, values *Values)
 	dots       func(x []Floats, marker []Slab, values *[2]Values) (first, second float32)
@@ -25,6 +26,7 @@ var plain = kernels{
 	mismatches: mismatchesGo,
 	tabulate:   [2]tabulator{tabulateGo(3), tabulateGo(4)},
 	lookup:     lookupGo,
+	scatter:    scatterGo,
 	mulTile:    mulTileGo,
 	add:        addGo,
 	dots:       dotsGo,

@@ -89,6 +89,24 @@ func TestLookup(t *testing.T) {
 	})
 }
 
+func TestScatter(t *testing.T) {
+	eachSet(t, func(t *testing.T, random *rand.Rand) {
+		for _, count := range []int{0, 1, 7, 8, 9, 203} {
+			stride := count + 3
+			index := make([]uint8, Groups*stride)
+			for e := range index {
+				index[e] = uint8(random.Uint32()) & 0xc3 // so that neighbours often share an entry
+			}
+			rows, got, want := randomize(random, make([]Strip, count)), new(Tables), new(Tables)
+			Scatter(got, rows, index, stride)
+			scatterGo(want, rows, index, stride)
+			if *got != *want || count > 0 && *got == (Tables{}) {
+				t.Errorf("%d rows: the tables differ", count)
+			}
+		}
+	})
+}
+
 func TestMulTile(t *testing.T) {
 	eachSet(t, func(t *testing.T, random *rand.Rand) {
 		for _, depth := range []int{0, 1, 23, 72, 73, 151} {
@@ -116,6 +134,7 @@ func TestShortOperandsNeverReachAssembly(t *testing.T) {
 		"Mismatches": func() { Mismatches(new(MismatchTile), make([]AlleleWord, 2), make([]AlleleWord, 1)) },
 		"Tabulate":   func() { Tabulate(new(Tables), make([][4]float32, 4*Groups), make([]uint32, 4*Groups-1), 3) },
 		"Lookup":     func() { Lookup(make([]Strip, 4), new(Tables), make([]uint8, 4*Groups-1), 4) },
+		"Scatter":    func() { Scatter(new(Tables), make([]Strip, 4), make([]uint8, 4*Groups-1), 4) },
 		"MulTile":    func() { MulTile(new(Tile), make([]TileRow, 2), make([]TileRow, 1), 1) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -74,14 +74,14 @@ func (set isa) tabulate(states int, shifts Mem) {
 	finish()
 }
 
-// lookup is bound by loads, so it reads the indices of eight rows at once while that many are left.
-func (set isa) lookup() {
-	set.function("lookup", "func(sums []Strip, tables *Tables, index []uint8, stride int)")
-	sums, tables, index := slice("sums"), pointer("tables"), slice("index")
-	stride, left := Load(Param("stride"), GP64()), length("sums")
-	loop := func(label string, rows int, load func(from, to Op)) {
+// eachRow runs body on every row of strips, with a function that gives the row's entry in a group's table.
+// The kernels are bound by loads, so it reads the indices of eight rows at once while that many are left.
+func eachRow(strips string, body func(row Mem, entry func(g int) Mem)) {
+	rows, tables, index := slice(strips), pointer("tables"), slice("index")
+	stride, left := Load(Param("stride"), GP64()), length(strips)
+	loop := func(label string, count int, load func(from, to Op)) {
 		Label(label)
-		CMPQ(left, U8(rows))
+		CMPQ(left, U8(count))
 		JLT(LabelRef(label + "Done"))
 		var indices [groups]reg.GPVirtual
 		group := cursor(index)
@@ -90,31 +90,51 @@ func (set isa) lookup() {
 			load(group, indices[g])
 			ADDQ(stride, group.Base)
 		}
-		for i := range rows {
-			var total []reg.VecVirtual
-			for g := range indices {
+		for i := range count {
+			body(rows.Offset(i*stripBytes), func(g int) Mem {
 				// Byte i of the indices, times the bytes of a strip.
 				entry := GP64()
 				RORXQ(U8((8*i-bits.TrailingZeros(stripBytes))&63), indices[g], entry)
 				ANDQ(U32(0xff*stripBytes), entry)
-				if row := tables.Idx(entry, 1).Offset(g * tableBytes); g == 0 {
-					total = set.load(row, stripBytes/set.bytes)
-				} else {
-					set.add(row, total)
-				}
-			}
-			set.add(sums.Offset(i*stripBytes), total)
-			set.store(total, sums.Offset(i*stripBytes))
+				return tables.Idx(entry, 1).Offset(g * tableBytes)
+			})
 		}
-		advance(sums, rows*stripBytes)
-		advance(index, rows)
-		SUBQ(U8(rows), left)
+		advance(rows, count*stripBytes)
+		advance(index, count)
+		SUBQ(U8(count), left)
 		JMP(LabelRef(label))
 		Label(label + "Done")
 	}
 	loop("eights", 8, MOVQ)
 	loop("ones", 1, MOVBQZX)
 	finish()
+}
+
+func (set isa) lookup() {
+	set.function("lookup", "func(sums []Strip, tables *Tables, index []uint8, stride int)")
+	eachRow("sums", func(sum Mem, entry func(int) Mem) {
+		total := set.load(entry(0), stripBytes/set.bytes)
+		for g := 1; g < groups; g++ {
+			set.add(entry(g), total)
+		}
+		set.add(sum, total)
+		set.store(total, sum)
+	})
+}
+
+func (set isa) scatter() {
+	set.function("scatter", "func(tables *Tables, rows []Strip, index []uint8, stride int)")
+	eachRow("rows", func(row Mem, entry func(int) Mem) {
+		values := set.load(row, stripBytes/set.bytes)
+		for g := range groups {
+			to := entry(g)
+			for v, value := range values {
+				sum := set.vec()
+				VADDPS(to.Offset(v*set.bytes), value, sum)
+				VMOVUPS(sum, to.Offset(v*set.bytes))
+			}
+		}
+	})
 }
 
 // add adds consecutive vectors of float32 to the sums.

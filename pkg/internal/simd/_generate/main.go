@@ -41,6 +41,7 @@ func main() {
 		set.tabulate(3, shifts)
 		set.tabulate(4, shifts)
 		set.lookup()
+		set.scatter()
 		set.mulTile()
 		set.addMarker()
 		set.dots()
