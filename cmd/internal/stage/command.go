@@ -110,6 +110,7 @@ func (c Command) app(output *table.Output) *cli.App {
 	for _, sub := range c.Subcommands {
 		app.Commands = append(app.Commands, sub.command(c.Name+" "+sub.Name, output))
 	}
+	c.offerManuals(app)
 	return app
 }
 
