@@ -30,7 +30,7 @@ method. Metrics against the truth need simulated phenotypes among the inputs.`,
 		},
 		Makes:       table.Scores,
 		Run:         score,
-		Subcommands: []stage.Command{summaryCommand, reportCommand, showCommand, selectCommand},
+		Subcommands: []stage.Command{gainCommand, summaryCommand, reportCommand, showCommand, selectCommand},
 	})
 }
 

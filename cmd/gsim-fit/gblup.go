@@ -15,15 +15,19 @@ var (
 )
 
 func gblupVariant(name, summary string, dominance bool) method {
+	flags := []cli.Flag{stage.Switch("loo", "score each training individual without its own record, reusing the variances")}
+	if dominance {
+		flags = append(flags, stage.Switch("inbreeding", "fit genomic inbreeding as a covariate, for directional dominance, and emit the marker effects"))
+	}
 	return method{
 		name:    name,
 		summary: summary,
 		details: "Uses the relationship matrices among its inputs, and computes from the genotypes\nthose that are not there.",
-		flags:   []cli.Flag{stage.Switch("loo", "score each training individual without its own record, reusing the variances")},
+		flags:   flags,
 		sides:   []table.Kind{table.Effects, table.Variances},
 		reads:   []table.Kind{table.Relationships},
 		build: func(s *stage.Stage) (fit.Method, error) {
-			return gblup.Method{Dominance: dominance, Effects: s.IsSet(string(table.Effects))}, nil
+			return gblup.Method{Dominance: dominance, Inbreeding: s.Bool("inbreeding"), Effects: s.IsSet(string(table.Effects)) || s.Bool("inbreeding")}, nil
 		},
 	}
 }

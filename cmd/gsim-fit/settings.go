@@ -23,7 +23,7 @@ func settingsFlags() []cli.Flag {
 		stage.Text("weight", "weight each record by `COLUMN`"),
 		stage.Switch("ordinal", "fit a threshold model to ordered classes"),
 		stage.List("classes", "the trait's `LABELS`, from the lowest to the highest"),
-		stage.List("missing", "further `CODES` of a missing value, such as -999, or none"),
+		stage.MissingFlag(),
 		stage.IDFlag(),
 		stage.Int("cv", "cross-validate in `K` random folds", 0, 2, geno.MaxSamples),
 		stage.Int("repeats", "cross-validate `N` times, with new folds", 0, 1, 1000),

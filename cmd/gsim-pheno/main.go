@@ -41,7 +41,7 @@ is given.`,
 		Makes:       table.Phenotypes,
 		Sides:       []table.Kind{table.Architecture},
 		Run:         simulate,
-		Subcommands: []stage.Command{thresholdCommand},
+		Subcommands: []stage.Command{thresholdCommand, mergeCommand},
 	})
 }
 
@@ -82,6 +82,9 @@ func simulate(s *stage.Stage) error {
 	given, err := givenArchitecture(s, set)
 	if err != nil {
 		return err
+	}
+	if given == nil || s.IsSet("h2") {
+		delete(set, table.Model) // it is of another trait
 	}
 	o.Population = set[table.Genotypes].Meta.Population
 	architecture, records, err := trait.Simulate(set[table.Genotypes].Genotypes, given, o, s.Report)

@@ -1,4 +1,4 @@
-// Command gsim-pop simulates a breeding population, and converts genotypes.
+// Command gsim-pop simulates a breeding population, converts genotypes, and plans and breeds further generations.
 package main
 
 import (
@@ -41,7 +41,7 @@ is a readable file: print a preset, edit it, and pass it to --design.`,
 		},
 		Makes:       table.Genotypes,
 		Run:         simulate,
-		Subcommands: []stage.Command{convertCommand},
+		Subcommands: []stage.Command{convertCommand, breedCommand, mateCommand},
 	})
 }
 

@@ -53,13 +53,17 @@ func Score(predictions, records *frame.Frame) (*frame.Frame, error) {
 	if !slices.ContainsFunc(scores, func(s score) bool { return s.n > 0 }) {
 		return nil, errors.New("no test set or fold has 3 individuals with a record or a true value; add the phenotypes as an operand, with the trait named y, or use fewer folds")
 	}
+	return scoresFrame(scores), nil
+}
+
+func scoresFrame(scores []score) *frame.Frame {
 	return frame.New(
 		frame.Texts(Method, frame.Map(scores, func(s score) string { return s.method })),
 		frame.Texts(Metric, frame.Map(scores, func(s score) string { return s.metric })),
 		frame.Reals(Value, frame.Map(scores, func(s score) float64 { return s.value })),
 		frame.Reals(SE, frame.Map(scores, func(s score) float64 { return s.se })),
 		frame.Integers(N, frame.Map(scores, func(s score) float64 { return float64(s.n) })),
-	), nil
+	)
 }
 
 // comparison is a metric with its two operands.

@@ -47,8 +47,7 @@ func meanSquaredError(x, y []float64) estimate {
 	for i := range x {
 		squares[i] = (x[i] - y[i]) * (x[i] - y[i])
 	}
-	mean, sd := stat.MeanStdDev(squares, nil)
-	return estimate{mean, stat.StdErr(sd, float64(len(x))), len(x)}
+	return meanOf(squares, nil)
 }
 
 // slope regresses y on x: it is 1 for predictions that are neither inflated nor shrunk too far.

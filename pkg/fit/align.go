@@ -81,7 +81,7 @@ const (
 )
 
 func orient(want, have *geno.Locus) orientation {
-	unknown := func(allele string) bool { return allele == "." || allele == "N" }
+	unknown := func(allele string) bool { return allele == "." || allele == "N" || allele == "" }
 	// fits counts the alleles that agree, or is negative if one differs.
 	fits := func(ref, alt string) (agreeing int) {
 		for _, pair := range [2][2]string{{want.Ref, ref}, {want.Alt, alt}} {

@@ -44,6 +44,14 @@ func Integers(name string, values []float64) Column {
 // Nulls returns n missing numbers.
 func Nulls(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
 
+// Or returns x, or the other number if x is missing.
+func Or(x, otherwise float64) float64 {
+	if math.IsNaN(x) {
+		return otherwise
+	}
+	return x
+}
+
 // Len is the number of values.
 func (c Column) Len() int { return max(len(c.Texts), len(c.Numbers)) }
 

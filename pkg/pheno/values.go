@@ -26,6 +26,38 @@ func Sets(records *frame.Frame) ([]Set, error) {
 	return sets, nil
 }
 
+// SetsColumn is the inverse of Sets.
+func SetsColumn(sets []Set) frame.Column {
+	return frame.Texts(SetColumn, frame.Map(sets, func(s Set) string { return string(s) }))
+}
+
+// Means returns the mean of a column over each individual's rows, and NaN for one without a value.
+// The codes stand for missing values.
+func Means(records *frame.Frame, name string, ids, codes []string) ([]float64, error) {
+	column, err := records.Column(name)
+	if err != nil {
+		return nil, err
+	}
+	values, err := WithoutCodes(records, column, codes).Numbers(name)
+	if err == nil && len(codes) == 0 {
+		err = CheckCodes(records, name, values)
+	}
+	if err != nil {
+		return nil, err
+	}
+	individuals, err := Match(records, ids)
+	if err != nil {
+		return nil, err
+	}
+	own := make([][]float64, len(ids))
+	for row, i := range individuals {
+		if i >= 0 && !math.IsNaN(values[row]) {
+			own[i] = append(own[i], values[row])
+		}
+	}
+	return frame.Map(own, func(x []float64) float64 { return stat.Mean(slices.Sorted(slices.Values(x)), nil) }), nil
+}
+
 // NoCode is the missing-value code that says that every number is a real value.
 const NoCode = "none"
 

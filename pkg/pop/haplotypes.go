@@ -37,6 +37,20 @@ func (t bitTable) list(reuse []geno.Bits) []geno.Bits {
 	return rows
 }
 
+// toCalls writes the haplotypes of the given animals, a row per locus.
+func (t bitTable) toCalls(calls []geno.Calls, animals []int) {
+	byLocus, byAnimal := make([]geno.Bits, len(calls)), make([]geno.Bits, len(animals))
+	for strand := range 2 {
+		for j := range calls {
+			byLocus[j] = calls[j].Hap(strand)
+		}
+		for k, animal := range animals {
+			byAnimal[k] = t.row(2*animal + strand)
+		}
+		geno.TransposeTo(byLocus, byAnimal)
+	}
+}
+
 // fill draws the founders' haplotypes.
 func (f Founders) fill(haplotypes bitTable, source *rand.PCG) {
 	if f.Kind == Independent {

@@ -39,7 +39,7 @@ func (h *herd) record(born matings, random *rand.Rand) map[geno.Sex][]int {
 	h.generations = append(h.generations, born)
 	g, young := len(h.generations), map[geno.Sex][]int{}
 	for i := range born.animals() {
-		sex := [...]geno.Sex{geno.Male, geno.Female}[random.IntN(2)]
+		sex := drawSex(random)
 		young[sex] = append(young[sex], len(h.animals))
 		h.animals = append(h.animals, geno.Sample{
 			ID: animalID(g, i), Sire: h.animals[born[2*i]].ID, Dam: h.animals[born[2*i+1]].ID, Sex: sex, Generation: g,
@@ -54,6 +54,10 @@ func (h *herd) replace(parents, young []int, share float64) []int {
 	n := min(wanted, len(young))
 	h.unreplaced += wanted - n
 	return append(parents[n:], young[:n]...)
+}
+
+func drawSex(random *rand.Rand) geno.Sex {
+	return [...]geno.Sex{geno.Male, geno.Female}[random.IntN(2)]
 }
 
 func animalID(generation, index int) string { return fmt.Sprintf("G%d-%04d", generation, index+1) }

@@ -24,7 +24,7 @@ func (w *worker) fill(c chromosome) error {
 	}
 	kept.describe(c.loci, c.name, c.key.With("alleles").Rand())
 	w.breedHerd(c, kept, base)
-	w.emit(c.calls)
+	w.herdHaplotypes.toCalls(c.calls, w.sample)
 	w.task.Advance(1)
 	return nil
 }
@@ -111,20 +111,5 @@ func (w *worker) breedHerd(c chromosome, s sites, base []geno.Bits) {
 	for _, born := range w.herd.generations {
 		meiosis.breed(w.herdHaplotypes.slice(next, next+len(born)), w.herdHaplotypes, born)
 		next += len(born)
-	}
-}
-
-// emit writes the sample's haplotypes, a row per locus.
-func (w *worker) emit(calls []geno.Calls) {
-	var planes [2][]geno.Bits
-	for _, locus := range calls {
-		planes[0], planes[1] = append(planes[0], locus.Hap1), append(planes[1], locus.Hap2)
-	}
-	for parent, plane := range planes {
-		w.rows = slices.Grow(w.rows[:0], len(w.sample))
-		for _, animal := range w.sample {
-			w.rows = append(w.rows, w.herdHaplotypes.row(2*animal+parent))
-		}
-		geno.TransposeTo(plane, w.rows)
 	}
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gsim/gsim/pkg/eval"
 	"github.com/gsim/gsim/pkg/frame"
@@ -21,7 +22,7 @@ func (p *Page) AddSummary(summary *frame.Frame) {
 	if differences := rows(true); differences.Len() > 0 {
 		p.Tables = append(p.Tables, Table{"Paired differences", differences})
 	}
-	p.Figures = append(append(p.Figures, Comparisons(summary)...), Trends(summary)...)
+	p.Figures = slices.Concat(p.Figures, Trends(summary), Comparisons(summary))
 }
 
 // AddTables adds whatever can be drawn from the tables of one population and trait.

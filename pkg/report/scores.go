@@ -18,6 +18,8 @@ var metricTitles = map[string]string{
 	"r_additive": "Additive accuracy (r)", "r_dominance": "Dominance accuracy (r)",
 	"r_total": "Total genetic accuracy (r)", "r_phenotype": "Phenotype accuracy (r)",
 	"mse_total": "MSE (trait units²)", "slope": "Slope of truth on prediction", "auc": "Area under the ROC curve",
+	"gain": "Genetic gain (trait units)", "genetic_variance": "Genetic variance (trait units²)",
+	"inbreeding": "Inbreeding (F)", "accuracy": "Accuracy of selection (r)",
 }
 
 // point is one row of a summary.

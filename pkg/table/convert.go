@@ -139,33 +139,3 @@ func (o *Output) dropLast() {
 	last.file.Close()
 	os.Remove(last.hidden)
 }
-
-// MergeGenotypes returns the tables with all their genotypes merged into one.
-func MergeGenotypes(tables []*Table, report progress.Reporter) (out []*Table, err error) {
-	if err := CheckPopulation(tables); err != nil {
-		return nil, err
-	}
-	var all *Table
-	for _, t := range tables {
-		switch {
-		case t.Kind != Genotypes:
-			out = append(out, t)
-		case all == nil:
-			all = new(*t)
-			out = append(out, all)
-		default:
-			phased := all.Genotypes.Phased || t.Genotypes.Phased
-			if all.Genotypes, err = geno.Merge(all.Genotypes, t.Genotypes, report); err != nil {
-				return nil, fmt.Errorf("%s and %s: %w", all.Source, t.Source, err)
-			}
-			if all.Meta.Labels = merged(all.Meta.Labels, t.Meta.Labels); t.Meta.Population != "" {
-				all.Meta.Population = t.Meta.Population
-			}
-			report.Notef("merged %s: now %d samples at %d loci", t.Source, len(all.Genotypes.Samples), len(all.Genotypes.Loci))
-			if phased && !all.Genotypes.Phased {
-				report.Notef("not every input is phased, so the result is unphased")
-			}
-		}
-	}
-	return out, nil
-}

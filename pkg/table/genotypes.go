@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -54,7 +53,7 @@ func parseLoci(f *frame.Frame, first int) ([]geno.Locus, error) {
 			return nil, fmt.Errorf("row %d: role is %q; it must be marker or qtl", first+j+1, roles[j])
 		}
 		loci[j] = geno.Locus{
-			ID: ids[j], Chrom: cmp.Or(chroms[j], "0"), Pos: int64(orZero(pos[j])), CM: orZero(cm[j]),
+			ID: ids[j], Chrom: cmp.Or(chroms[j], "0"), Pos: int64(frame.Or(pos[j], 0)), CM: frame.Or(cm[j], 0),
 			Ref: cmp.Or(refs[j], "."), Alt: cmp.Or(alts[j], "."), Role: geno.Role(role),
 		}
 		if ids[j] == "" || ids[j] == "." {
@@ -62,13 +61,6 @@ func parseLoci(f *frame.Frame, first int) ([]geno.Locus, error) {
 		}
 	}
 	return loci, nil
-}
-
-func orZero(x float64) float64 {
-	if math.IsNaN(x) {
-		return 0
-	}
-	return x
 }
 
 // ErrPhaseLost says that unphased calls came after the metadata had promised phased ones.

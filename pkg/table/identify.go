@@ -17,6 +17,7 @@ var required = map[Kind][]string{
 	Effects:      {"id", "method", "alpha"},
 	Variances:    {"method", "component", "estimate"},
 	Importance:   {"id", "importance"},
+	Matings:      {"sire", "dam"},
 	Scores:       {"method", "metric", "value"},
 }
 
@@ -66,6 +67,8 @@ func guessKind(f *frame.Frame, o Options) Kind {
 	switch {
 	case isLabelledMatrix(f):
 		return Relationships
+	case f.Has(required[Matings]...) && !slices.ContainsFunc(f.Names(), pheno.IsIDName) && !f.Has(o.ID):
+		return Matings
 	case f.Has(required[Scores]...):
 		return Scores
 	case f.Has("method", "metric", "mean"):
@@ -129,7 +132,7 @@ func completePredictions(f *frame.Frame, source string) (*frame.Frame, error) {
 		}
 		if total = slices.Clone(total); name == fit.Additive && f.Has(fit.Dominance) {
 			for i, d := range dominance {
-				total[i] += orZero(d)
+				total[i] += frame.Or(d, 0)
 			}
 		}
 		f = f.With(frame.Reals(fit.Total, total))

@@ -37,6 +37,8 @@ func Gather(tables []*Table, report progress.Reporter) (Set, error) {
 			switch {
 			case t.Kind == Genotypes:
 				advice += ", or merge them with gsim-pop convert"
+			case t.Kind == Phenotypes && old.toDosages == nil && t.toDosages == nil:
+				advice += ", or stack them with gsim-pheno merge"
 			case t.Kind == Scores:
 				advice += ", or gather them with gsim-eval summary"
 			case old.toDosages != nil || t.toDosages != nil:
@@ -174,7 +176,7 @@ func (s Set) dropDerived(from Kind) (dropped []Kind) {
 		}
 		switch {
 		case t.Kind == Relationships && from == Genotypes, t.Kind == Scores && from != Scores,
-			t.Kind == Importance && (from == Genotypes || from == Phenotypes), t.Kind == Model && from == Phenotypes:
+			(t.Kind == Importance || t.Kind == Matings) && (from == Genotypes || from == Phenotypes), t.Kind == Model && from == Phenotypes:
 			delete(s, t.Kind)
 		case t.Kind.byMethod() && slices.ContainsFunc(t.Methods(), stale):
 			methods, rest := t.Frame.Texts(fit.MethodColumn), *t

@@ -26,12 +26,13 @@ const (
 	Variances     Kind = "variances"
 	Importance    Kind = "importance"
 	Model         Kind = "model"
+	Matings       Kind = "matings"
 	Scores        Kind = "scores"
 	Summary       Kind = "summary"
 )
 
 // Kinds lists the kinds in the order in which a pipe makes them.
-var Kinds = []Kind{Genotypes, Architecture, Phenotypes, Relationships, Predictions, Effects, Variances, Importance, Model, Scores, Summary}
+var Kinds = []Kind{Genotypes, Architecture, Phenotypes, Relationships, Predictions, Effects, Variances, Importance, Model, Matings, Scores, Summary}
 
 // byMethod says whether the tables of several runs accumulate.
 func (k Kind) byMethod() bool { return k == Predictions || k == Effects || k == Variances }

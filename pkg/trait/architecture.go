@@ -69,8 +69,8 @@ func ArchitectureFromFrame(f *frame.Frame) (*Architecture, error) {
 	chrom, ref, alt := f.Texts("chrom"), f.Texts("ref"), f.Texts("alt")
 	for row, id := range f.Texts("id") {
 		a.QTL = append(a.QTL, QTL{
-			ID: id, Chrom: chrom[row], Pos: int64(orZero(numbers["pos"][row])), Ref: ref[row], Alt: alt[row],
-			Freq: numbers["freq"][row], A: numbers["a"][row], D: orZero(numbers["d"][row]), Alpha: numbers["alpha"][row],
+			ID: id, Chrom: chrom[row], Pos: int64(frame.Or(numbers["pos"][row], 0)), Ref: ref[row], Alt: alt[row],
+			Freq: numbers["freq"][row], A: numbers["a"][row], D: frame.Or(numbers["d"][row], 0), Alpha: numbers["alpha"][row],
 		})
 	}
 	if row, err := a.firstFault(); err != nil {
@@ -83,7 +83,7 @@ func (a *Architecture) firstFault() (row int, err error) {
 	// A table may have been rounded, so alpha need agree only to a hundredth of the largest effect.
 	var tolerance float64
 	for _, q := range a.QTL {
-		tolerance = max(tolerance, 0.01*math.Abs(orZero(q.A)), 0.01*math.Abs(q.D))
+		tolerance = max(tolerance, 0.01*math.Abs(frame.Or(q.A, 0)), 0.01*math.Abs(q.D))
 	}
 	seen := make(map[string]bool, len(a.QTL))
 	for row, q := range a.QTL {
@@ -115,13 +115,6 @@ func (a *Architecture) Tag() string {
 		key = key.With(q.ID, fmt.Sprint(q.A+0, q.D+0, q.Alpha+0)) // adding 0 turns -0 into 0
 	}
 	return key.Tag()
-}
-
-func orZero(x float64) float64 {
-	if math.IsNaN(x) {
-		return 0
-	}
-	return x
 }
 
 // each returns one property of every item.

@@ -3,11 +3,11 @@ package trait
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/pheno"
 )
@@ -17,7 +17,7 @@ type TestSet struct {
 	rule        testRule
 	share       float64
 	count       int
-	first, last int
+	generations geno.Generations
 }
 
 type testRule uint8
@@ -28,8 +28,6 @@ const (
 	byCount
 	byGeneration
 )
-
-var generationRange = regexp.MustCompile(`^g(\d{1,9})(?:-g?(\d{1,9}))?$`)
 
 // ParseTest reads "none", a share ("0.2"), a count ("500"), generations ("G5", "G4-G5"), or "" for the default.
 func ParseTest(text string) (TestSet, error) {
@@ -46,13 +44,8 @@ func ParseTest(text string) (TestSet, error) {
 	if share, err := strconv.ParseFloat(spec, 64); err == nil && 0 <= share && share < 1 {
 		return TestSet{rule: byShare, share: share}, nil
 	}
-	if match := generationRange.FindStringSubmatch(spec); match != nil {
-		first, _ := strconv.Atoi(match[1])
-		last, err := strconv.Atoi(match[2])
-		if err != nil {
-			last = first
-		}
-		return TestSet{rule: byGeneration, first: min(first, last), last: max(first, last)}, nil
+	if generations, ok := geno.ParseGenerations(spec); ok {
+		return TestSet{rule: byGeneration, generations: generations}, nil
 	}
 	return TestSet{}, fmt.Errorf("--test is %q; give none, a share below 1 (0.2), a count (500) or generations (G5, G4-G5)", text)
 }
@@ -79,17 +72,45 @@ func assignSets(samples []geno.Sample, o Options) ([]pheno.Set, error) {
 	return sets, nil
 }
 
+// Resplit returns records with a new test set. Candidates stay candidates, and an individual's records stay together.
+func Resplit(records *frame.Frame, test TestSet, seed uint64) (*frame.Frame, error) {
+	sets, err := pheno.Sets(records)
+	if err != nil {
+		return nil, err
+	}
+	generations, err := records.Numbers(pheno.Generation)
+	if err != nil {
+		return nil, err
+	}
+	var samples []geno.Sample
+	ids, place := records.Texts(pheno.ID), map[string]int{}
+	for row, id := range ids {
+		if _, seen := place[id]; !seen && sets[row] != pheno.Candidate {
+			place[id], samples = len(samples), append(samples, geno.Sample{ID: id, Generation: int(frame.Or(generations[row], 0))})
+		}
+	}
+	assigned, err := assignSets(samples, Options{Test: test, Seed: seed})
+	if err != nil {
+		return nil, err
+	}
+	for row, id := range ids {
+		if sets[row] != pheno.Candidate {
+			sets[row] = assigned[place[id]]
+		}
+	}
+	return records.With(pheno.SetsColumn(sets)), nil
+}
+
 func (t TestSet) split(samples []geno.Sample, seed uint64) (test, rest []int, err error) {
-	generations := each(samples, func(s geno.Sample) int { return s.Generation })
-	oldest, newest := slices.Min(generations), slices.Max(generations)
+	all := geno.GenerationsOf(samples)
 	switch {
-	case t.rule == byDefault && oldest < newest:
-		t = TestSet{rule: byGeneration, first: newest, last: newest}
+	case t.rule == byDefault && all.First < all.Last:
+		t = TestSet{rule: byGeneration, generations: all.Newest()}
 	case t.rule == byDefault:
 		t = TestSet{rule: byShare, share: 0.2}
 	}
-	for i, generation := range generations {
-		if t.rule == byGeneration && t.first <= generation && generation <= t.last {
+	for i, sample := range samples {
+		if t.rule == byGeneration && t.generations.Holds(sample) {
 			test = append(test, i)
 		} else {
 			rest = append(rest, i)
@@ -97,7 +118,7 @@ func (t TestSet) split(samples []geno.Sample, seed uint64) (test, rest []int, er
 	}
 	switch {
 	case t.rule == byGeneration && len(test) == 0:
-		return nil, nil, fmt.Errorf("no individual is in the generations of --test; the genotypes run from G%d to G%d", oldest, newest)
+		return nil, nil, fmt.Errorf("no individual is in the generations of --test; they run from G%d to G%d", all.First, all.Last)
 	case t.rule == byGeneration:
 		return test, rest, nil
 	case t.rule == byShare:

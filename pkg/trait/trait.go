@@ -128,7 +128,7 @@ func (a *Architecture) records(samples []geno.Sample, values []value, sets []phe
 		frame.Texts(pheno.ID, each(samples, func(s geno.Sample) string { return s.ID })),
 		frame.Integers(pheno.Generation, each(samples, func(s geno.Sample) float64 { return float64(s.Generation) })),
 		frame.Texts(pheno.Sex, each(samples, func(s geno.Sample) string { return string(s.Sex) })),
-		frame.Texts(pheno.SetColumn, each(sets, func(s pheno.Set) string { return string(s) })),
+		pheno.SetsColumn(sets),
 		frame.Reals(pheno.Y, y),
 		frame.Reals(pheno.TrueAdditive, each(values, func(v value) float64 { return v.additive })),
 		frame.Reals(pheno.TrueDominance, each(values, func(v value) float64 { return v.dominance })),

@@ -153,6 +153,7 @@ var makers = map[table.Kind]string{
 	table.Phenotypes:    "a table of records, or gsim-pheno earlier in the pipe",
 	table.Architecture:  "the file of gsim-pheno --architecture",
 	table.Relationships: "gsim-grm earlier in the pipe",
+	table.Effects:       "gsim-fit bayesr-d or gsim-fit gblup-d --inbreeding earlier in the pipe, or the file of their --effects",
 	table.Model:         "the file of gsim-fit METHOD --model",
 	table.Scores:        "files written by gsim-eval -o",
 }
@@ -174,6 +175,21 @@ func (s *Stage) Lacks(kind table.Kind, tables []*table.Table) error {
 		maker += " (to read the pipe as well as files, add the operand -)"
 	}
 	return fmt.Errorf("there are no %s, only %s; add %s", kind, strings.Join(found[:min(len(found), 9)], ", "), maker)
+}
+
+// CriterionFlags name a column that individuals are ranked by.
+func CriterionFlags(usage string) []cli.Flag {
+	return []cli.Flag{Text("by", usage), Text("method", "use the results of the run `NAME`, if there are several"), MissingFlag(), IDFlag()}
+}
+
+// Criterion is the value of CriterionFlags.
+func (s *Stage) Criterion() table.Criterion {
+	return table.Criterion{Column: s.String("by"), Method: s.String("method"), Missing: s.StringSlice("missing")}
+}
+
+// MissingFlag names the codes of a missing record.
+func MissingFlag() cli.Flag {
+	return List("missing", "further `CODES` of a missing value, such as -999, or none")
 }
 
 // IDFlag names an unusual column of IDs, for the commands that read records.

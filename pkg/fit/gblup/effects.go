@@ -21,27 +21,16 @@ var errOtherMatrices = errors.New("marker effects need the genotypes, and matric
 // backSolve returns the marker effects that give the predictions: with K = ZZ'/Σv, they are θ·Z'Py/Σv.
 // Given matrices may have been made in any way, so the effects count only if they reproduce the predictions.
 func (l *learner) backSolve(s *solution, individuals []int, e *fit.Estimates) (*fit.Effects, error) {
-	markers := l.in.Markers
-	if markers == nil || markers.N() != len(l.IDs()) {
+	markers, order := l.in.Markers, l.places()
+	if order == nil {
 		return nil, errOtherMatrices
-	}
-	place := make(map[string]int, markers.N())
-	for i, id := range markers.IDs() {
-		place[id] = i
-	}
-	order := make([]int, markers.N())
-	for i, id := range l.IDs() {
-		order[i] = place[id]
 	}
 	sums := sumByState(coded.Pack(markers.Calls(), markers.N(), frame.Take(order, individuals)), s.py)
 	tallies := markers.Tallies(geno.Span(0, markers.N()))
 	for _, coding := range []grm.Coding{grm.VanRaden, grm.GCTA} {
-		effects := fit.NewEffects(markers.Loci(), tallies, len(l.kinds) > 1)
+		effects := newEffects(markers, tallies, len(l.kinds) > 1)
 		for k, kind := range l.kinds {
 			solveKind([][]float64{effects.Alpha, effects.D}[k], coding, kind, s.theta[k], tallies, sums)
-		}
-		for j := range effects.Heterozygosity {
-			effects.Heterozygosity[j] = 2 * effects.Freq[j] * (1 - effects.Freq[j])
 		}
 		if l.in.Relationships == nil {
 			return effects, nil
@@ -52,6 +41,15 @@ func (l *learner) backSolve(s *solution, individuals []int, e *fit.Estimates) (*
 		}
 	}
 	return nil, errOtherMatrices
+}
+
+// newEffects centres dominance on Hardy-Weinberg proportions, as D does.
+func newEffects(markers *geno.Markers, tallies []geno.Tally, dominance bool) *fit.Effects {
+	e := fit.NewEffects(markers.Loci(), tallies, dominance)
+	for j := range e.Heterozygosity {
+		e.Heterozygosity[j] = 2 * e.Freq[j] * (1 - e.Freq[j])
+	}
+	return e
 }
 
 // sumByState returns, for each marker, the sums of x over the records with each count of the allele.

@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gsim/gsim/pkg/fit"
 	"github.com/gsim/gsim/pkg/grm"
 	"github.com/gsim/gsim/pkg/internal/memory"
@@ -18,6 +20,8 @@ import (
 // Method is GBLUP or, with Dominance, GBLUP-D.
 type Method struct {
 	Dominance bool
+	// Inbreeding fits genomic inbreeding as a covariate, and counts its effect as dominance. It needs the genotypes.
+	Inbreeding bool
 	// Effects asks for marker effects, which need the genotypes.
 	Effects bool
 }
@@ -48,6 +52,13 @@ func (m Method) Prepare(in fit.Inputs) (fit.Learner, error) {
 	if len(l.lacking) == len(l.kinds) {
 		l.relationships = nil
 	}
+	if m.Inbreeding && m.Dominance {
+		places := l.places()
+		if places == nil {
+			return nil, errors.New("--inbreeding needs the genotypes of just the individuals in the matrices; add them as an operand")
+		}
+		l.directional = newDirectional(in.Markers, places)
+	}
 	return l, nil
 }
 
@@ -56,6 +67,7 @@ type learner struct {
 	kinds, lacking []grm.Kind
 	relationships  *grm.Relationships
 	effects        bool
+	directional    *directional
 }
 
 func (l *learner) IDs() []string {
@@ -63,6 +75,25 @@ func (l *learner) IDs() []string {
 		return l.relationships.IDs
 	}
 	return l.in.Markers.IDs()
+}
+
+// places finds the individuals among the genotypes. It returns nil unless they are the same set.
+func (l *learner) places() []int {
+	if l.in.Markers == nil || l.in.Markers.N() != len(l.IDs()) {
+		return nil
+	}
+	place := make(map[string]int, len(l.IDs()))
+	for i, id := range l.in.Markers.IDs() {
+		place[id] = i
+	}
+	places := make([]int, len(place))
+	for i, id := range l.IDs() {
+		var found bool
+		if places[i], found = place[id]; !found {
+			return nil
+		}
+	}
+	return places
 }
 
 // completeRelationships computes the matrices that were not given. It waits
@@ -81,7 +112,26 @@ func (l *learner) completeRelationships() error {
 	return err
 }
 
-func (l *learner) Learn(t *fit.Training) (*fit.Estimates, error) {
+// fitted is the estimates, with the coefficient of the last fixed effect and its sampling variance.
+type fitted struct {
+	*fit.Estimates
+	last, lastVariance float64
+}
+
+func (l *learner) Learn(t *fit.Training) (_ *fit.Estimates, err error) {
+	var f *fitted
+	if l.directional != nil {
+		f, err = l.directional.learn(t, l.exact)
+	} else {
+		f, err = l.exact(t)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return f.Estimates, nil
+}
+
+func (l *learner) exact(t *fit.Training) (*fitted, error) {
 	n := float64(len(t.Y))
 	if err := memory.Check(n*n*float64(16+2*(len(l.kinds)+len(t.Random))), fmt.Sprintf("exact REML on %d records", len(t.Y))); err != nil {
 		return nil, err
@@ -114,10 +164,19 @@ func (l *learner) Learn(t *fit.Training) (*fit.Estimates, error) {
 	}
 	best.noteConfounding(terms, t.Report)
 	e, err := l.estimates(model, best, t)
-	if err == nil && ordinal != nil {
-		e.Probit = ordinal.describe(best, l, e.Reliability)
+	if err != nil {
+		return nil, err
 	}
-	return e, err
+	k := len(t.Fixed) - 1
+	unit := make([]float64, k+1)
+	unit[k] = 1
+	f := &fitted{e, best.fixed[k], best.xvx.Solve(unit)[k]}
+	if ordinal != nil {
+		e.Probit = ordinal.describe(best, l, e.Reliability)
+	} else {
+		f.last += floats.Dot(t.Fixed[k], t.Y) // the model had only what least squares left
+	}
+	return f, nil
 }
 
 func (l *learner) estimates(m *model, best *solution, t *fit.Training) (_ *fit.Estimates, err error) {

@@ -16,7 +16,7 @@ import (
 // either is 0 or a dot. Of a marker's two alleles, the one that sorts last is counted; if only one occurs, the
 // counted one is unknown. Markers with more alleles or a negative position are skipped and counted.
 func ReadPed(ped, markerMap io.Reader, report progress.Reporter) (*geno.Matrix, error) {
-	loci, err := readMap(markerMap)
+	loci, err := ReadMap(markerMap)
 	if err != nil {
 		return nil, fmt.Errorf(".map %w", err)
 	}
@@ -70,7 +70,8 @@ func countOtherAllele(calls geno.Calls, n int) {
 	}
 }
 
-func readMap(r io.Reader) (loci []geno.Locus, _ error) {
+// ReadMap reads a .map file. Its loci have no alleles.
+func ReadMap(r io.Reader) (loci []geno.Locus, _ error) {
 	var locus geno.Locus
 	err := genofile.EachRow(r, func(fields [][]byte) (err error) {
 		if len(fields) != 3 && len(fields) != 4 {

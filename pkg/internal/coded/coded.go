@@ -13,9 +13,9 @@ type Column struct {
 	Values [4]float64
 }
 
-// states is how many states the column's calls can take.
-func (c *Column) states() int {
-	if c.Calls.Missing == nil {
+// statesOf is how many states the calls can take.
+func statesOf(calls geno.Calls) int {
+	if calls.Missing == nil {
 		return 3
 	}
 	return 4
@@ -46,7 +46,7 @@ func (g group) index(dst []uint8) {
 				digits[b] += place * (spread[uint8(low)] + 2*spread[uint8(high)])
 				low, high = low>>8, high>>8
 			}
-			place *= uint64(g[c].states())
+			place *= uint64(statesOf(g[c].Calls))
 		}
 		for b, eight := range digits {
 			binary.LittleEndian.PutUint64(dst[8*b:], eight)
