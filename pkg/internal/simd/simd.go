@@ -5,6 +5,7 @@
 package simd
 
 //go:generate go run -C _generate -tags purego . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg simd
+//go:generate go run -C _generate -tags purego ./neon -out ../kernels_arm64.s -stubs ../kernels_arm64.go
 
 // kernels is one instruction set's version of every kernel. The exported wrappers
 // check the lengths that the assembly relies on.
