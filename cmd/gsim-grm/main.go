@@ -2,8 +2,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -24,11 +27,14 @@ markers; QTL are never used. Given matrices and no genotypes, it converts them.`
 			"gsim-pop --preset mini -o geno.arrow",
 			"gsim-grm geno.arrow --kind additive,dominance -o grm.arrow",
 			"gsim-grm geno.arrow --coding gcta -o herd.grm.bin",
+			"gsim-grm geno.arrow --part 1/2 -o first.arrow",
 		},
 		Flags: []cli.Flag{
 			stage.List("kind", "the `MATRICES` to compute: additive, dominance or additive,dominance (default: additive)"),
 			stage.Choice("coding", "use the definition `NAME`", grm.VanRaden, grm.Codings...),
 			stage.File("freq", "take allele frequencies from `FILE`, with the columns id, alt and freq, or from plink2 --freq"),
+			stage.Text("part", "compute only part `I/N` of the work; any stage takes all N files as one"),
+			stage.Float("memory", "hold at most `GB` of matrices, and write larger ones as they are computed (default: 2)", stage.NoDefault, 1e-6, 1e6),
 		},
 		Makes: table.Relationships,
 		Run:   compute,
@@ -40,19 +46,23 @@ func compute(s *stage.Stage) error {
 	if err != nil {
 		return err
 	}
+	options, err := chooseOptions(s)
+	if err != nil {
+		return err
+	}
 	set, err := s.Inputs(table.Options{NeedGenotypes: true})
 	if err != nil {
 		return err
 	}
 	genotypes := set[table.Genotypes]
 	if genotypes == nil {
-		if given := set[table.Relationships]; given != nil && !slices.ContainsFunc([]string{"kind", "coding", "freq"}, s.IsSet) {
+		if given := set[table.Relationships]; given != nil && !slices.ContainsFunc([]string{"kind", "coding", "freq", "part"}, s.IsSet) {
 			delete(set, table.Relationships)
 			return s.Emit(set, given)
 		}
 		return s.Lacks(table.Genotypes, set.List())
 	}
-	markers, options := genotypes.Genotypes.Markers(), grm.Options{Coding: grm.Coding(s.String("coding"))}
+	markers := genotypes.Genotypes.Markers()
 	if s.IsSet("freq") {
 		if options.Frequencies, err = readFrequencies(s.String("freq"), markers.Loci()); err != nil {
 			return err
@@ -65,6 +75,19 @@ func compute(s *stage.Stage) error {
 	// The matrices belong to the genotypes alone, and serve any trait on them.
 	meta := table.Set{table.Genotypes: genotypes}.Inherit(s.Step())
 	return s.Emit(set, &table.Table{Kind: table.Relationships, Meta: meta, Relationships: relationships})
+}
+
+func chooseOptions(s *stage.Stage) (grm.Options, error) {
+	o := grm.Options{Coding: grm.Coding(s.String("coding")), Memory: 1e9 * *cmp.Or(s.OptionalFloat("memory"), new(2.0))}
+	if !s.IsSet("part") {
+		return o, nil
+	}
+	index, of, _ := strings.Cut(s.String("part"), "/")
+	o.Part, _ = strconv.Atoi(index)
+	if o.Parts, _ = strconv.Atoi(of); o.Part < 1 || o.Part > o.Parts {
+		return o, stage.Misusef("--part is %q; write I/N with I from 1 to N, such as 3/10", s.String("part"))
+	}
+	return o, nil
 }
 
 func chooseKinds(names []string) ([]grm.Kind, error) {

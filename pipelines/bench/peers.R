@@ -1,40 +1,45 @@
-# The R side of the benchmarks: prints the seconds that a peer's computation takes, leaving out its reading.
+# The R peers. Each job reads its input, computes and writes, and adds the seconds of its computation alone to the file core.
 args <- commandArgs(trailingOnly = TRUE)
-bed <- gaston::read.bed.matrix(args[2], verbose = FALSE)
-records <- read.delim(args[3])
+ids <- read.table(paste0(args[2], ".fam"))[[2]]
+records <- read.delim(if (args[1] == "reml") paste0(args[2], ".tsv") else args[3])
 records <- records[records$set == "train", ]
-x <- gaston::as.matrix(bed)[match(records$id, bed@ped$id), ]
+train <- match(records$id, ids)
 y <- records$y
+invisible(loadNamespace("gaston"))
 
-relationships <- function() {
-  p <- colMeans(x) / 2
-  h <- 2 * p * (1 - p)
-  z <- sweep(x, 2, 2 * p)
-  w <- sweep((x == 1) - sweep(z, 2, 1 - 2 * p, "*"), 2, h)
-  list(tcrossprod(z) / sum(h), tcrossprod(w) / sum(h^2))
+computing <- function(work) {
+  cat(system.time(work)[["elapsed"]], "\n", file = "core", append = TRUE)
+  work
 }
 
-job <- switch(args[1],
+centred_counts <- function() {
+  x <- scale(gaston::as.matrix(gaston::read.bed.matrix(args[2], verbose = FALSE)), scale = FALSE)
+  x[is.na(x)] <- 0
+  x
+}
+
+predictions <- switch(args[1],
   reml = {
-    k <- relationships()[[1]]
-    function() gaston::lmm.diago(y, eigenK = eigen(k, symmetric = TRUE), verbose = FALSE)
-  },
-  reml_d = {
-    k <- relationships()
-    function() gaston::lmm.aireml(y, K = k, verbose = FALSE)
+    whole <- lapply(args[-(1:2)], function(file) matrix(readBin(file, "numeric", length(ids)^2, size = 4), length(ids)))
+    k <- lapply(whole, function(matrix) matrix[train, train])
+    fit <- computing(if (length(k) == 1) {
+      gaston::lmm.diago(y, eigenK = eigen(k[[1]], symmetric = TRUE), verbose = FALSE)
+    } else {
+      gaston::lmm.aireml(y, K = k, verbose = FALSE)
+    })
+    Reduce(`+`, Map(function(matrix, tau) tau * matrix[, train] %*% fit$Py, whole, fit$tau))
   },
   svm = {
-    everyone <- gaston::as.matrix(bed)
-    function() predict(e1071::svm(x, y), everyone)
+    x <- centred_counts()
+    computing(predict(e1071::svm(x[train, ], y), x))
   },
   bayesb = {
-    x <- scale(x, scale = FALSE)
-    rm(bed)
+    x <- centred_counts()
+    known <- x[train, ]
     iterations <- as.integer(args[4])
-    function() {
-      BGLR::BGLR(y, response_type = args[5], ETA = list(list(X = x, model = "BayesB")),
-                 nIter = iterations, burnIn = iterations %/% 6, verbose = FALSE, saveAt = "bglr-")
-    }
+    fit <- computing(BGLR::BGLR(y, response_type = args[5], ETA = list(list(X = known, model = "BayesB")),
+                                nIter = iterations, burnIn = iterations %/% 6, verbose = FALSE, saveAt = "out."))
+    x %*% fit$ETA[[1]]$b
   }
 )
-cat(sprintf("%.3f\n", system.time(job())[["elapsed"]]))
+write(predictions, "out.txt")

@@ -17,7 +17,7 @@ table: $(OUT)/table.tsv $(OUT)/table.html
 curves: $(OUT)/curves.tsv $(OUT)/curves.html
 example: $(OUT)/example.html
 
-# Genotypes with their matrices. Make deletes them when it has finished.
+# Genotypes with their matrices, deleted after their last use.
 $(OUT)/%.herd:
 	@mkdir -p $(OUT)
 	gsim-pop -q $(POPULATION) --seed $* --label replicate=$* | gsim-grm -q --kind additive,dominance > $@
@@ -38,12 +38,13 @@ $(OUT)/curves_$1_%.arrow: $(OUT)/%.larger
 endef
 $(foreach n,$(SIZES),$(eval $(call size,$n)))
 
-$(OUT)/table.tsv $(OUT)/table.html: $(foreach r,$(replicates),$(SCENARIOS:%=$(OUT)/table_%_$r.arrow))
-$(OUT)/curves.tsv $(OUT)/curves.html: $(foreach r,$(replicates),$(SIZES:%=$(OUT)/curves_%_$r.arrow))
+$(OUT)/table.tsv $(OUT)/table.html: $(SCENARIOS:%=$(OUT)/table_%_1.arrow) \
+  $(foreach r,$(filter-out 1,$(replicates)),$(call release,$(OUT)/$r.herd,$(SCENARIOS:%=$(OUT)/table_%_$r.arrow)))
+$(OUT)/curves.tsv $(OUT)/curves.html: $(foreach r,$(replicates),$(call release,$(OUT)/$r.larger,$(SIZES:%=$(OUT)/curves_%_$r.arrow)))
 $(OUT)/table.tsv $(OUT)/curves.tsv:
-	gsim-eval summary $^ -o $@
+	gsim-eval summary $(filter %.arrow,$^) -o $@
 $(OUT)/table.html $(OUT)/curves.html:
-	gsim-eval report $^ --title "Prediction under dominance" -o $@
+	gsim-eval report $(filter %.arrow,$^) --title "Prediction under dominance" -o $@
 
 # One replicate in detail: the forest's importance beside the true QTL, LD, G and D.
 .INTERMEDIATE: $(OUT)/1.herd

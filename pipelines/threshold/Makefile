@@ -14,7 +14,7 @@ liability = gsim-pheno -q $$< --seed $$* --qtl $(call field,1,$1) --h2 $(call fi
 .PHONY: all
 all: $(foreach study,thresholds continuous,$(OUT)/$(study).tsv $(OUT)/$(study).html)
 
-# Genotypes with G. Make deletes them when it has finished.
+# Genotypes with G, deleted after their last use.
 $(OUT)/%.herd:
 	@mkdir -p $(OUT)
 	gsim-pop -q $(POPULATION) --seed $* --label replicate=$* | gsim-grm -q > $@
@@ -30,12 +30,11 @@ $(OUT)/thresholds_$1_$2_%.arrow: $(OUT)/%.herd
 endef
 $(foreach trait,$(TRAITS),$(eval $(call continuous,$(trait))) $(foreach t,$(THRESHOLDS),$(eval $(call classes,$(trait),$t))))
 
-$(OUT)/continuous.tsv $(OUT)/continuous.html: $(foreach r,$(replicates),$(TRAITS:%=$(OUT)/continuous_%_$r.arrow))
-$(OUT)/thresholds.tsv $(OUT)/thresholds.html: $(foreach r,$(replicates),$(foreach trait,$(TRAITS),$(THRESHOLDS:%=$(OUT)/thresholds_$(trait)_%_$r.arrow)))
+scores := $(foreach r,$(replicates),$(call release,$(OUT)/$r.herd,\
+  $(foreach trait,$(TRAITS),$(OUT)/continuous_$(trait)_$r.arrow $(THRESHOLDS:%=$(OUT)/thresholds_$(trait)_%_$r.arrow))))
 # The list of scores outgrows one command line, so it goes through a file.
-$(OUT)/thresholds.tsv $(OUT)/continuous.tsv:
-	$(file > $@.list,$^)
-	gsim-eval summary $$(cat $@.list) -o $@ && rm $@.list
-$(OUT)/thresholds.html $(OUT)/continuous.html:
-	$(file > $@.list,$^)
-	gsim-eval report $$(cat $@.list) --title "Prediction of threshold traits" -o $@ && rm $@.list
+$(OUT)/%.tsv $(OUT)/%.html: $(scores)
+	$(file > $(OUT)/$*.list,$(filter $(OUT)/$*_%,$^))
+	gsim-eval summary $$(cat $(OUT)/$*.list) -o $(OUT)/$*.tsv
+	gsim-eval report $$(cat $(OUT)/$*.list) --title "Prediction of threshold traits" -o $(OUT)/$*.html
+	@rm $(OUT)/$*.list

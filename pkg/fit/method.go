@@ -94,6 +94,7 @@ type Estimates struct {
 	// One value per individual, as deviations. A method that splits its prediction leaves Total nil.
 	Additive, Dominance, Total []float64
 	Reliability                []float64 // of Additive
+	ReliabilitySE              []float64 // of reliabilities that are approximate
 	Variances                  []Variance
 	Effects                    *Effects
 	Importance                 []float64 // of each marker

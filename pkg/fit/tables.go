@@ -14,12 +14,13 @@ import (
 
 // The columns of a predictions table, besides id, set, y, additive and dominance.
 const (
-	MethodColumn = "method"
-	Total        = "total"
-	Reliability  = "reliability"
-	YAdjusted    = "y_adjusted"
-	Repeat       = "repeat"
-	Fold         = "fold"
+	MethodColumn  = "method"
+	Total         = "total"
+	Reliability   = "reliability"
+	ReliabilitySE = "reliability_se"
+	YAdjusted     = "y_adjusted"
+	Repeat        = "repeat"
+	Fold          = "fold"
 	// ProbabilityPrefix, followed by a class, names the probability of that class.
 	ProbabilityPrefix = "p_"
 )
@@ -36,6 +37,9 @@ func (st *study) predictions(e *Estimates, d design, test []int) *frame.Frame {
 	}
 	rows := slices.Concat(d.train, test)
 	table := e.table(st.Settings, st.ids, sets, st.meanByIndividual(st.y, rows), st.meanByIndividual(d.adjust(st.y), rows))
+	if e.ReliabilitySE != nil {
+		table = table.With(frame.Reals(ReliabilitySE, e.ReliabilitySE))
+	}
 	if e.Probit != nil {
 		table = table.With(st.probabilities(e.Probit, e.total(), d, rows)...)
 	}

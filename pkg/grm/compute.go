@@ -1,6 +1,7 @@
 package grm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -16,6 +17,11 @@ type Options struct {
 	Coding Coding
 	// Frequencies holds each marker's frequency of the alt allele; see AlignFrequencies.
 	Frequencies []float64
+	// Memory, unless it is 0, is the most bytes of matrices to hold. Larger ones are deferred: they compute a band
+	// of rows when Lower or RowsTo asks for one, which suits writing them out in order, and nothing else.
+	Memory float64
+	// Parts, unless it is 0, cuts the matrices into so many, of which Part, from 1, is wanted. It is deferred too.
+	Part, Parts int
 }
 
 // Compute returns the matrices of the given kinds. Markers that do not vary are left out.
@@ -23,31 +29,54 @@ func Compute(markers *geno.Markers, kinds []Kind, options Options, report progre
 	if options.Coding == NOIA && options.Frequencies != nil {
 		return nil, errors.New("the noia coding takes genotype frequencies from the data; drop the allele frequencies or choose another coding")
 	}
-	n := float64(markers.N())
-	if err := memory.Check(2*n*n*float64(len(kinds)), fmt.Sprintf("relationships of %d individuals", markers.N())); err != nil {
+	n := markers.N()
+	r, end := &Relationships{IDs: markers.IDs(), Matrices: map[Kind]*Matrix{}}, n
+	whole := 2 * float64(n) * float64(n) * float64(len(kinds))
+	banded := options.Parts > 0 || options.Memory > 0 && whole > min(options.Memory, memory.Limit()/2)
+	if err := memory.Check(whole, fmt.Sprintf("relationships of %d individuals", n)); err != nil && !banded {
 		return nil, err
 	}
-	r := &Relationships{IDs: markers.IDs(), Matrices: map[Kind]*Matrix{}}
+	if options.Parts > 0 {
+		if options.Parts > max(1, n/2) {
+			return nil, fmt.Errorf("%d individuals are too few for %d parts; ask for at most %d", n, options.Parts, max(1, n/2))
+		}
+		r.Part = &Part{Index: options.Part, Of: options.Parts, N: n, Digest: digest(markers, kinds, options)}
+		var first int
+		first, end = r.Part.Rows()
+		r.IDs = r.IDs[first:end]
+	}
 	for _, kind := range kinds {
-		columns, divisor, err := code(markers, kind, options)
+		columns, divisor, err := Code(markers, kind, options)
 		if err != nil {
 			return nil, err
 		}
-		task := report.Start(string(kind)+" relationships", len(columns))
-		matrix := NewMatrix(markers.N())
-		matrix.Markers = len(columns)
-		matrix.lower.AddGram(1/divisor, columns, markers.N(), task)
-		task.Done()
-		if options.Coding == GCTA {
-			matrix.averageOverShared(columns)
+		columns = slices.DeleteFunc(columns, func(c coded.Column) bool { return c.Values == [4]float64{} })
+		matrix := &Matrix{Markers: len(columns)}
+		fill := func(from, to, width int) {
+			name := string(kind) + " relationships"
+			if banded {
+				name += fmt.Sprintf(", rows %d-%d of %d", from+1, to, end)
+			}
+			task := report.Start(name, len(columns))
+			defer task.Done()
+			matrix.lower = matrix.lower.Moved(from, to, width)
+			if matrix.lower.AddGram(1/divisor, columns, n, task); options.Coding == GCTA {
+				matrix.averageOverShared(columns, n)
+			}
 		}
-		r.Matrices[kind] = matrix
+		if r.Matrices[kind] = matrix; banded {
+			entries := int(min(cmp.Or(options.Memory, whole), whole, memory.Limit()/2) / float64(4*len(kinds)))
+			matrix.deferred, matrix.lower.Values = &deferred{n: n, end: end, entries: entries, fill: fill}, memory.Large[float32](entries+n)
+		} else {
+			fill(0, n, 0)
+		}
 	}
 	return r, nil
 }
 
-// code returns the columns of Z and the divisor of ZZ'.
-func code(markers *geno.Markers, kind Kind, options Options) (columns []coded.Column, divisor float64, err error) {
+// Code returns the columns of Z, one for each marker, and the divisor of ZZ'. A marker that says nothing has zeros.
+func Code(markers *geno.Markers, kind Kind, options Options) (columns []coded.Column, divisor float64, err error) {
+	columns = make([]coded.Column, len(markers.Calls()))
 	heterozygotes := 0
 	for j, calls := range markers.Calls() {
 		tally := calls.Tally(markers.N())
@@ -56,14 +85,14 @@ func code(markers *geno.Markers, kind Kind, options Options) (columns []coded.Co
 			p = options.Frequencies[j]
 		}
 		if codes, v := options.Coding.Codes(kind, tally, p); v > 0 {
-			columns, divisor = append(columns, coded.Column{Calls: calls, Values: codes}), divisor+v
+			columns[j], divisor = coded.Column{Calls: calls, Values: codes}, divisor+v
 		}
 		heterozygotes += tally[1]
 	}
 	if kind == Dominance && heterozygotes == 0 {
 		return nil, 0, ErrNoHeterozygotes
 	}
-	if len(columns) == 0 {
+	if divisor == 0 {
 		return nil, 0, fmt.Errorf("none of the %d markers varies enough to give %s relationships", len(markers.Loci()), kind)
 	}
 	return columns, divisor, nil
@@ -74,7 +103,7 @@ var ErrNoHeterozygotes = errors.New("dominance cannot be estimated: it compares 
 	"and these genotypes have no heterozygote; use an additive model")
 
 // averageOverShared divides each entry by the markers called in both individuals, not by all, as GCTA does.
-func (m *Matrix) averageOverShared(columns []coded.Column) {
+func (m *Matrix) averageOverShared(columns []coded.Column, n int) {
 	gapped := slices.DeleteFunc(slices.Clone(columns), func(c coded.Column) bool { return c.Calls.Missing == nil })
 	if len(gapped) == 0 {
 		return
@@ -82,8 +111,9 @@ func (m *Matrix) averageOverShared(columns []coded.Column) {
 	for j := range gapped {
 		gapped[j].Values = [4]float64{1, 1, 1, 0}
 	}
-	m.Shared = NewMatrix(m.N())
-	m.Shared.lower.AddGram(1, gapped, m.N(), progress.Reporter{}.Start("", 0))
+	m.Shared = cmp.Or(m.Shared, &Matrix{})
+	m.Shared.lower = m.Shared.lower.Moved(m.lower.From, m.lower.To, m.lower.Width)
+	m.Shared.lower.AddGram(1, gapped, n, progress.Reporter{}.Start("", 0))
 	for e := range m.lower.Values {
 		shared := &m.Shared.lower.Values[e]
 		*shared += float32(len(columns) - len(gapped))

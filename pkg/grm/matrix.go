@@ -26,24 +26,42 @@ type Matrix struct {
 	Markers int
 	// Shared counts the markers behind each entry, where that varies. It may be nil.
 	Shared *Matrix
+	// deferred is set in a matrix that is never held whole; see Options.Memory.
+	deferred *deferred
 }
 
 // NewMatrix returns a matrix of zeros for n individuals.
 func NewMatrix(n int) *Matrix { return &Matrix{lower: coded.NewTriangle(0, n)} }
 
 // N is the number of individuals.
-func (m *Matrix) N() int { return m.lower.To }
+func (m *Matrix) N() int {
+	if m.deferred != nil {
+		return m.deferred.n
+	}
+	return m.lower.To
+}
 
 // Lower returns entries 0 to i of row i, for reading or writing.
-func (m *Matrix) Lower(i int) []float32 { return m.lower.Row(i) }
+func (m *Matrix) Lower(i int) []float32 {
+	if m.deferred != nil {
+		return m.deferredRow(i, 0)[:i+1]
+	}
+	return m.lower.Row(i)
+}
 
-// At returns an entry.
+// At returns an entry of a matrix that is held whole.
 func (m *Matrix) At(i, j int) float64 { return float64(m.lower.Row(max(i, j))[min(i, j)]) }
 
 // RowsTo fills dst with whole rows, from the given one on.
 func (m *Matrix) RowsTo(dst []float32, first int) {
 	n := m.N()
 	rows := len(dst) / n
+	if m.deferred != nil {
+		for r := range rows {
+			copy(dst[r*n:], m.deferredRow(first+r, n))
+		}
+		return
+	}
 	for r := range rows {
 		copy(dst[r*n:], m.Lower(first+r))
 	}
@@ -83,6 +101,8 @@ func (m *Matrix) Select(individuals []int) *Matrix {
 type Relationships struct {
 	IDs      []string
 	Matrices map[Kind]*Matrix
+	// Part is set if these are only some rows of the lower triangles, which IDs then names.
+	Part *Part
 }
 
 // Kinds lists the matrices that are there.

@@ -105,6 +105,9 @@ func readGCTA(in *input) (*Table, error) {
 
 // writeGCTA writes a second matrix under GCTA's name for dominance.
 func writeGCTA(to target, t *Table) error {
+	if t.Relationships.Part != nil {
+		return errPartFormat
+	}
 	for _, kind := range t.Relationships.Kinds() {
 		files, err := to.create(gctaSiblings...)
 		if err != nil {

@@ -56,6 +56,8 @@ func (t *Table) encode(open func(*arrow.Schema) (arrowio.Writer, error)) error {
 		err = e.dosages(t)
 	case t.Kind == Genotypes:
 		err = e.genotypes(t.Blocks())
+	case t.Relationships.Part != nil:
+		err = e.part(t.Relationships)
 	default:
 		err = e.relationships(t.Relationships)
 	}

@@ -16,7 +16,7 @@ import (
 func (e *encoder) relationships(r *grm.Relationships) error {
 	n, ids := len(r.IDs), frame.New(frame.Texts("id", r.IDs))
 	size := min(n, max(16, batchBytes/(4*n)))
-	names := frame.Map(r.Kinds(), func(kind grm.Kind) string { return string(kind) })
+	names := kindNames(r)
 	buffer := make([]float32, len(names)*size*n)
 	for from := 0; from < n; from += size {
 		rows := min(size, n-from)
@@ -24,8 +24,7 @@ func (e *encoder) relationships(r *grm.Relationships) error {
 		for k, kind := range r.Kinds() {
 			values := buffer[k*size*n:][:rows*n]
 			r.Matrices[kind].RowsTo(values, from)
-			flat := array.NewData(arrow.PrimitiveTypes.Float32, len(values),
-				[]*memory.Buffer{nil, memory.NewBufferBytes(arrow.Float32Traits.CastToBytes(values))}, nil, 0, 0)
+			flat := floatData(values)
 			lists = append(lists, array.MakeFromData(array.NewData(
 				arrow.FixedSizeListOf(int32(n), flat.DataType()), rows, []*memory.Buffer{nil}, []arrow.ArrayData{flat}, 0, 0)))
 		}
@@ -34,6 +33,14 @@ func (e *encoder) relationships(r *grm.Relationships) error {
 		}
 	}
 	return nil
+}
+
+func kindNames(r *grm.Relationships) []string {
+	return frame.Map(r.Kinds(), func(kind grm.Kind) string { return string(kind) })
+}
+
+func floatData(values []float32) arrow.ArrayData {
+	return array.NewData(arrow.PrimitiveTypes.Float32, len(values), []*memory.Buffer{nil, memory.NewBufferBytes(arrow.Float32Traits.CastToBytes(values))}, nil, 0, 0)
 }
 
 // matrixKinds lists the columns that hold a matrix.
@@ -52,8 +59,11 @@ func decodeRelationships(batches *arrowio.Table) (*grm.Relationships, error) {
 	}
 	r := &grm.Relationships{Matrices: map[grm.Kind]*grm.Matrix{}}
 	kinds := matrixKinds(batches.Schema)
-	builders := make([]grm.Builder, len(kinds))
-	err := eachBatch(batches, func(record arrow.Record) error {
+	builders, err := newBuilders(r, batches.Schema, len(kinds))
+	if err != nil {
+		return nil, err
+	}
+	err = eachBatch(batches, func(record arrow.Record) error {
 		ids, err := arrowio.Column("id", arrayOf(record, "id"))
 		if err != nil {
 			return err

@@ -22,13 +22,16 @@ func Gather(tables []*Table, report progress.Reporter) (Set, error) {
 	if err := CheckPopulation(tables); err != nil {
 		return nil, err
 	}
+	tables, err := joinParts(tables)
+	if err != nil {
+		return nil, err
+	}
 	set := Set{}
 	for _, t := range withoutStaleMatrices(tables, report) {
 		old := set[t.Kind]
 		switch {
-		case old == nil:
+		case old == nil, t.Kind == Relationships && t.Relationships == nil: // the second was skipped unread
 		case t.Kind.byMethod() || t.Kind == Relationships && disjoint(old, t):
-			var err error
 			if t, err = combine(old, t); err != nil {
 				return nil, err
 			}

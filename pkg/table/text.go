@@ -35,6 +35,9 @@ func (t *Table) EachFrame(use func(*frame.Frame) error) error {
 			return inPieces(len(block.Loci), len(block.Samples), func(from, to int) error { return use(countsFrame(block, from, to)) })
 		})
 	}
+	if t.Relationships.Part != nil {
+		return errPartFormat
+	}
 	for _, kind := range t.Relationships.Kinds() {
 		n := len(t.Relationships.IDs)
 		if err := inPieces(n, n, func(from, to int) error { return use(matrixFrame(t.Relationships, kind, from, to)) }); err != nil {
@@ -71,11 +74,13 @@ func matrixFrame(r *grm.Relationships, kind grm.Kind, from, to int) *frame.Frame
 	if r.Matrices[grm.Dominance] != nil {
 		f = f.With(frame.Texts(matrixColumn, slices.Repeat([]string{string(kind)}, to-from)))
 	}
+	rows := make([]float32, (to-from)*len(r.IDs))
+	r.Matrices[kind].RowsTo(rows, from)
 	for j, id := range r.IDs {
 		values := make([]float64, to-from)
 		for i := range values {
 			// The shortest digits of the float32, not of its float64.
-			values[i], _ = strconv.ParseFloat(strconv.FormatFloat(r.Matrices[kind].At(from+i, j), 'g', -1, 32), 64)
+			values[i], _ = strconv.ParseFloat(strconv.FormatFloat(float64(rows[i*len(r.IDs)+j]), 'g', -1, 32), 64)
 		}
 		f.Columns = append(f.Columns, frame.Reals(id, values))
 	}

@@ -73,8 +73,12 @@ func Main(root Command) {
 		output.Discard()
 		os.Exit(128 + int(number))
 	}()
+	// The heap is mostly genotypes and matrices, which cost the collector nothing, so it need not double between collections.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
 	// Never touched, so it takes no memory; it spares small jobs their first garbage collections.
-	ballast := make([]byte, 32<<20)
+	ballast := make([]byte, 128<<20)
 	status := run(root, output)
 	runtime.KeepAlive(ballast)
 	os.Exit(status)

@@ -14,7 +14,8 @@ import (
 
 // estimable drops the random factors that the fixed effects absorb, since the likelihood
 // is flat in their variances. The first terms are genetic, and a fit cannot do without them.
-func estimable(terms []term, genetic int, t *fit.Training) (kept []term, err error) {
+// It is told how large a term's K makes a vector, beside the mean of K's diagonal.
+func estimable(terms []term, genetic int, t *fit.Training, gain func(term, []float64) float64) (kept []term, err error) {
 	// An absorbed K sends every contrast to zero, so one patternless contrast finds it in O(n²).
 	contrast := make([]float64, len(t.Y))
 	for i := range contrast {
@@ -23,7 +24,7 @@ func estimable(terms []term, genetic int, t *fit.Training) (kept []term, err err
 	contrast = fit.Adjust(contrast, t.Fixed)
 	for a, term := range terms {
 		switch {
-		case floats.Norm(multiply(term.k, contrast), 2) > 1e-5*term.meanDiagonal()*floats.Norm(contrast, 2):
+		case gain(term, contrast) > 1e-5*floats.Norm(contrast, 2):
 			kept = append(kept, term)
 		case a < genetic:
 			return nil, fmt.Errorf("the mean and fixed effects account for all %s differences among the training records; fit fewer of them, or add individuals", term.name)
@@ -33,6 +34,8 @@ func estimable(terms []term, genetic int, t *fit.Training) (kept []term, err err
 	}
 	return kept, nil
 }
+
+func (t term) gain(x []float64) float64 { return floats.Norm(multiply(t.k, x), 2) / t.meanDiagonal() }
 
 func (t term) meanDiagonal() float64 {
 	trace := 0.0

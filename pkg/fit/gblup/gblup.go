@@ -3,18 +3,18 @@
 //	y = Xb + a + d + (random factors) + e,   a ~ N(0, σa²G),   d ~ N(0, σd²D)
 //
 // It works with the covariance of the records and never inverts G, so singular matrices,
-// duplicates and inbred lines need no special care.
+// duplicates and inbred lines need no special care. The exact solver factors that covariance;
+// the iterative one only multiplies by it, straight from the genotypes.
 package gblup
 
 import (
 	"errors"
 	"fmt"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/gsim/gsim/pkg/fit"
 	"github.com/gsim/gsim/pkg/grm"
 	"github.com/gsim/gsim/pkg/internal/memory"
+	"github.com/gsim/gsim/pkg/internal/simd"
 )
 
 // Method is GBLUP or, with Dominance, GBLUP-D.
@@ -24,7 +24,18 @@ type Method struct {
 	Inbreeding bool
 	// Effects asks for marker effects, which need the genotypes.
 	Effects bool
+	Solver  Solver
 }
+
+// Solver is a way to fit the model. The zero value chooses by size, as Auto does.
+type Solver string
+
+// The solvers.
+const (
+	Auto      Solver = "auto"
+	Exact     Solver = "exact"
+	Iterative Solver = "iterative"
+)
 
 // Abilities implements fit.Method.
 func (Method) Abilities() fit.Abilities {
@@ -40,7 +51,16 @@ func (m Method) kinds() []grm.Kind {
 
 // Prepare implements fit.Method.
 func (m Method) Prepare(in fit.Inputs) (fit.Learner, error) {
-	l := &learner{in: in, kinds: m.kinds(), relationships: in.Relationships, effects: m.Effects}
+	if m.Solver == Iterative {
+		if in.Markers == nil {
+			return nil, errors.New("the iterative solver works from genotypes, not matrices; add them as an operand, or use --solver exact")
+		}
+		if in.Relationships != nil {
+			in.Report.Notef("the iterative solver uses the genotypes, not the given matrices")
+		}
+		in.Relationships = nil
+	}
+	l := &learner{solver: m.Solver, in: in, kinds: m.kinds(), relationships: in.Relationships, effects: m.Effects}
 	for _, kind := range l.kinds {
 		if in.Relationships == nil || in.Relationships.Matrices[kind] == nil {
 			l.lacking = append(l.lacking, kind)
@@ -67,6 +87,7 @@ type learner struct {
 	kinds, lacking []grm.Kind
 	relationships  *grm.Relationships
 	effects        bool
+	solver         Solver
 	directional    *directional
 }
 
@@ -96,34 +117,22 @@ func (l *learner) places() []int {
 	return places
 }
 
-// completeRelationships computes the matrices that were not given. It waits
-// for the first fit, so that a fault in the records is reported at once.
-func (l *learner) completeRelationships() error {
-	if l.lacking == nil {
-		return nil
-	}
-	computed, err := grm.Compute(l.in.Markers, l.lacking, grm.Options{}, l.in.Report)
-	if err == nil && l.relationships != nil {
-		computed, err = l.relationships.Join(computed)
-	}
-	if err == nil {
-		l.relationships, l.lacking = computed, nil
-	}
-	return err
-}
-
 // fitted is the estimates, with the coefficient of the last fixed effect and its sampling variance.
 type fitted struct {
 	*fit.Estimates
 	last, lastVariance float64
 }
 
-func (l *learner) Learn(t *fit.Training) (_ *fit.Estimates, err error) {
+func (l *learner) Learn(t *fit.Training) (*fit.Estimates, error) {
+	solve, err := l.choose(t)
+	if err != nil {
+		return nil, err
+	}
 	var f *fitted
 	if l.directional != nil {
-		f, err = l.directional.learn(t, l.exact)
+		f, err = l.directional.learn(t, solve)
 	} else {
-		f, err = l.exact(t)
+		f, err = solve(t)
 	}
 	if err != nil {
 		return nil, err
@@ -131,86 +140,23 @@ func (l *learner) Learn(t *fit.Training) (_ *fit.Estimates, err error) {
 	return f.Estimates, nil
 }
 
-func (l *learner) exact(t *fit.Training) (*fitted, error) {
-	n := float64(len(t.Y))
-	if err := memory.Check(n*n*float64(16+2*(len(l.kinds)+len(t.Random))), fmt.Sprintf("exact REML on %d records", len(t.Y))); err != nil {
-		return nil, err
-	}
-	if err := l.completeRelationships(); err != nil {
-		return nil, err
-	}
-	var terms []term
-	for _, kind := range l.kinds {
-		terms = append(terms, term{string(kind), l.relationships.Matrices[kind].Select(t.Individual)})
-	}
-	for _, factor := range t.Random {
-		terms = append(terms, term{factor.Name, sameLevel(factor.Level)})
-	}
-	terms, err := estimable(terms, len(l.kinds), t)
-	if err != nil {
-		return nil, err
-	}
-	model := newModel(terms, t)
-	var ordinal *probit
-	var best *solution
-	if t.Classes > 0 {
-		ordinal = newProbit(model, t)
-		best, err = ordinal.maximise(t.Report)
-	} else {
-		best, err = maximise(model, t.Report)
-	}
-	if err != nil {
-		return nil, err
-	}
-	best.noteConfounding(terms, t.Report)
-	e, err := l.estimates(model, best, t)
-	if err != nil {
-		return nil, err
-	}
-	k := len(t.Fixed) - 1
-	unit := make([]float64, k+1)
-	unit[k] = 1
-	f := &fitted{e, best.fixed[k], best.xvx.Solve(unit)[k]}
-	if ordinal != nil {
-		e.Probit = ordinal.describe(best, l, e.Reliability)
-	} else {
-		f.last += floats.Dot(t.Fixed[k], t.Y) // the model had only what least squares left
-	}
-	return f, nil
-}
+// The sizes past which the iterative path is the faster.
+const (
+	mostExactRecords     = 10_000
+	mostExactIndividuals = 40_000
+)
 
-func (l *learner) estimates(m *model, best *solution, t *fit.Training) (_ *fit.Estimates, err error) {
-	e := &fit.Estimates{Variances: best.variances(m.terms)}
-	parts := []*[]float64{&e.Additive, &e.Dominance}
-	for k, kind := range l.kinds {
-		*parts[k] = predict(l.relationships.Matrices[kind], t.Individual, best.theta[k], best.py)
+// choose picks the path, and says which.
+func (l *learner) choose(t *fit.Training) (func(*fit.Training) (*fitted, error), error) {
+	possible := t.Classes == 0 && !t.LeaveOneOut && len(l.kinds)+len(t.Random) < simd.StripWidth
+	large := len(t.Y) > mostExactRecords || len(l.IDs()) > mostExactIndividuals || l.exactBytes(t) > memory.Limit()
+	switch {
+	case l.solver == Iterative && !possible:
+		return nil, errors.New("the iterative solver takes neither --ordinal nor --loo, and at most 13 random factors; use --solver exact, or bayesr --ordinal, or --cv")
+	case l.solver == Iterative, l.solver != Exact && possible && large && l.relationships == nil:
+		t.Report.Notef("iterative solver for %d records: conjugate gradients and stochastic REML, with approximate reliabilities", len(t.Y))
+		return l.iterative, nil
 	}
-	if t.Whole || t.Classes > 0 {
-		e.Reliability = best.reliabilities(l.relationships.Matrices[grm.Additive], t.Individual)
-	}
-	if t.Whole && (l.effects || t.Save) {
-		if e.Effects, err = l.backSolve(best, t.Individual, e); err != nil {
-			return nil, err
-		}
-	}
-	for k := 0; t.LeaveOneOut && k < len(l.kinds); k++ {
-		m.leaveOneOut(best, k, t.Individual, *parts[k])
-	}
-	return e, nil
+	t.Report.Notef("exact solver for %d records", len(t.Y))
+	return l.exact, nil
 }
-
-// sameLevel is the covariance of a random factor.
-func sameLevel(level []int) *grm.Matrix {
-	k := grm.NewMatrix(len(level))
-	for i, own := range level {
-		row := k.Lower(i)
-		for j := range row {
-			if level[j] == own {
-				row[j] = 1
-			}
-		}
-	}
-	return k
-}
-
-var errNotCovariance = errors.New("the relationship matrix is far from positive semi-definite, so it is not a covariance; recompute it with gsim-grm")

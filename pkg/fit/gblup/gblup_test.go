@@ -21,12 +21,12 @@ func ordinary(seed uint64, n, markers int, signal, noise float64) problem {
 	return simulate(seed, testkit.Genotypes(seed, n+3, markers, 0), cycle(n, n), signal, noise)
 }
 
-func inbred(seed uint64) problem {
-	g := testkit.Genotypes(seed, 30, 50, 0)
+func inbred(seed uint64, n int) problem {
+	g := testkit.Genotypes(seed, n, 50, 0)
 	for l := range g.Calls {
 		copy(g.Calls[l].Hap2, g.Calls[l].Hap1)
 	}
-	return simulate(seed, g, cycle(30, 30), 1, 1)
+	return simulate(seed, g, cycle(n, n), 1, 1)
 }
 
 func (p problem) withTrait(change func(float64) float64) problem {
@@ -47,7 +47,7 @@ func TestAwkwardProblemsConverge(t *testing.T) {
 		"few markers": func(s uint64) problem { return ordinary(s, 30, 3, 1, 1) },
 		"exact":       func(s uint64) problem { return ordinary(s, 30, 4, 1, 0) },
 		"tiny":        func(s uint64) problem { return ordinary(s, 3+int(s%5), 40, 1, 1) },
-		"inbred":      inbred,
+		"inbred":      func(s uint64) problem { return inbred(s, 30) },
 		"duplicates": func(s uint64) problem {
 			g := testkit.Genotypes(s, 30, 50, 0)
 			twins := g.SelectSamples(cycle(30, 10))
@@ -127,7 +127,7 @@ func TestZeroVarianceIsReported(t *testing.T) {
 }
 
 func TestDominanceNeedsHeterozygotes(t *testing.T) {
-	p := inbred(1)
+	p := inbred(1, 30)
 	if _, err := fit.Run(gblup.Method{Dominance: true}, p.in, p.records, p.settings, true); !errors.Is(err, grm.ErrNoHeterozygotes) {
 		t.Errorf("got %v", err)
 	}

@@ -14,8 +14,9 @@ import (
 
 // term is a random effect with covariance θK among the records.
 type term struct {
-	name string
-	k    *grm.Matrix
+	name  string
+	k     *grm.Matrix // nil on the iterative path
+	level []int       // of each record, for a random factor
 }
 
 // model is the restricted likelihood of V = Σ θK + θe R, where R holds the inverse weights.
@@ -31,13 +32,20 @@ type model struct {
 
 func newModel(terms []term, t *fit.Training) *model {
 	n := len(t.Y)
-	m := &model{terms: terms, y: fit.Adjust(t.Y, t.Fixed), fixed: t.Fixed, r: slices.Repeat([]float64{1}, n)}
-	for i, weight := range t.Weight {
-		m.r[i] = 1 / weight
-	}
+	m := &model{terms: terms, y: fit.Adjust(t.Y, t.Fixed), fixed: t.Fixed, r: inverseWeights(t)}
 	m.v, m.p = linalg.NewSymmetric(n), linalg.NewSymmetric(n)
 	return m
 }
+
+func inverseWeights(t *fit.Training) []float64 {
+	r := slices.Repeat([]float64{1}, len(t.Y))
+	for i, weight := range t.Weight {
+		r[i] = 1 / weight
+	}
+	return r
+}
+
+func median(x []float64) float64 { return slices.Sorted(slices.Values(x))[len(x)/2] }
 
 // solution is the model at one θ, with P = V⁻¹ - V⁻¹X(X'V⁻¹X)⁻¹X'V⁻¹.
 type solution struct {
@@ -130,20 +138,20 @@ func (m *model) traces(s *solution) []float64 {
 	m.w = s.v.Whitener(m.w)
 	m.p.Zero()
 	s.addQuadratic(m.p, m.w)
-	byColumn := make([][]float64, len(s.theta))
-	for t := range byColumn {
-		byColumn[t] = make([]float64, len(m.y))
+	perTerm := make([][]float64, len(s.theta))
+	for t := range perTerm {
+		perTerm[t] = make([]float64, len(m.y))
 	}
 	s.diagonal = make([]float64, len(m.y))
 	m.p.Columns(func(j int, column []float64) {
 		for t, term := range m.terms {
 			k := term.k.Lower(j)
-			byColumn[t][j] = 2*dot(k, column) - float64(k[j])*column[j]
+			perTerm[t][j] = 2*dot(k, column) - float64(k[j])*column[j]
 		}
-		s.diagonal[j], byColumn[len(m.terms)][j] = column[j], m.r[j]*column[j]
+		s.diagonal[j], perTerm[len(m.terms)][j] = column[j], m.r[j]*column[j]
 	})
-	traces := make([]float64, len(byColumn))
-	for t, parts := range byColumn {
+	traces := make([]float64, len(perTerm))
+	for t, parts := range perTerm {
 		traces[t] = floats.Sum(parts)
 	}
 	return traces

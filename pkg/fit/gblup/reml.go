@@ -20,6 +20,8 @@ const (
 	leastResidual = 1e-5
 )
 
+var errNotConverged = errors.New("REML did not converge; the random effects may be confounded, so fit fewer of them")
+
 // maximise finds the REML estimates by average-information steps (Gilmour et al. 1995),
 // holding variances that reach their lower bound.
 func maximise(m *model, report progress.Reporter) (*solution, error) {
@@ -56,7 +58,7 @@ func maximise(m *model, report progress.Reporter) (*solution, error) {
 		}
 		previous, current = current, next
 	}
-	return nil, errors.New("REML did not converge; the random effects may be confounded, so fit fewer of them")
+	return nil, errNotConverged
 }
 
 // shares returns, for each term, the θ at which it would explain all of the trait's variance.
@@ -67,7 +69,7 @@ func (m *model) shares() []float64 {
 	for _, term := range m.terms {
 		shares = append(shares, variance/max(term.meanDiagonal(), 1e-12))
 	}
-	return append(shares, variance/slices.Sorted(slices.Values(m.r))[len(m.r)/2])
+	return append(shares, variance/median(m.r))
 }
 
 // start gives the residual the larger part, and more of it if a matrix is slightly indefinite.

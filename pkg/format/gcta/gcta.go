@@ -75,28 +75,23 @@ func Write(bin, counts, ids io.Writer, names []string, m *grm.Matrix) error {
 	if err := writeIDs(ids, names); err != nil {
 		return fmt.Errorf(".grm.id %w", err)
 	}
-	if err := writeTriangle(bin, m.N(), m.Lower); err != nil {
-		return err
-	}
-	if m.Shared != nil {
-		return writeTriangle(counts, m.N(), m.Shared.Lower)
-	}
-	markers := slices.Repeat([]float32{float32(m.Markers)}, m.N())
-	return writeTriangle(counts, m.N(), func(i int) []float32 { return markers[:i+1] })
-}
-
-func writeTriangle(w io.Writer, n int, row func(i int) []float32) error {
+	// Both files advance together, since a deferred matrix holds only some rows at a time.
+	files, markers := [2]*bufio.Writer{bufio.NewWriterSize(bin, bufferBytes), bufio.NewWriterSize(counts, bufferBytes)}, slices.Repeat([]float32{float32(m.Markers)}, m.N())
 	var buffer []byte
-	for i := range n {
-		for _, value := range row(i) {
-			buffer = binary.LittleEndian.AppendUint32(buffer, math.Float32bits(value))
+	for i := range m.N() {
+		rows := [2][]float32{m.Lower(i), markers[:i+1]}
+		if m.Shared != nil {
+			rows[1] = m.Shared.Lower(i)
 		}
-		if len(buffer) >= bufferBytes || i == n-1 {
-			if _, err := w.Write(buffer); err != nil {
+		for f, row := range rows {
+			buffer = buffer[:0]
+			for _, value := range row {
+				buffer = binary.LittleEndian.AppendUint32(buffer, math.Float32bits(value))
+			}
+			if _, err := files[f].Write(buffer); err != nil {
 				return err
 			}
-			buffer = buffer[:0]
 		}
 	}
-	return nil
+	return errors.Join(files[0].Flush(), files[1].Flush())
 }

@@ -19,7 +19,7 @@ import (
 func (t Triangle) addCounted(scale float64, columns []Column, n int, task progress.Task) {
 	const budget = 64 << 20 // bytes of repacked genotypes
 	size := min(max(budget*4/n, 1<<13), 1<<16) &^ 63
-	blocks := make([][]simd.AlleleWord, (t.To+simd.Block-1)/simd.Block)
+	blocks := make([][]simd.AlleleWord, (t.columns()+simd.Block-1)/simd.Block)
 	words := geno.Words(min(size, len(columns)))
 	all := memory.Large[simd.AlleleWord](len(blocks) * words)
 	for b := range blocks {
@@ -75,8 +75,9 @@ func (t Triangle) addMismatches(scale float64, blocks [][]simd.AlleleWord, offse
 	const side, run = 6, 32
 	type square struct{ row, col int }
 	var squares []square
-	for row := t.From / simd.Block; row < len(blocks); row += side {
-		for col := 0; col < min(row+side, len(blocks)); col += side {
+	endRow := (t.To + simd.Block - 1) / simd.Block
+	for row := t.From / simd.Block; row < endRow; row += side {
+		for col := 0; col < len(blocks) && t.firstRow(col*simd.Block) < (row+side)*simd.Block; col += side {
 			squares = append(squares, square{row, col})
 		}
 	}
@@ -86,8 +87,8 @@ func (t Triangle) addMismatches(scale float64, blocks [][]simd.AlleleWord, offse
 		return func(s int) {
 			first := squares[s]
 			eachPair := func(do func(row, col int, counts *simd.MismatchTile)) {
-				for col := first.col; col < first.col+side; col++ {
-					for row := max(first.row, col); row < min(first.row+side, len(blocks)); row++ {
+				for col := first.col; col < min(first.col+side, len(blocks)); col++ {
+					for row := max(first.row, t.firstRow(col*simd.Block)/simd.Block); row < min(first.row+side, endRow); row++ {
 						do(row, col, &counts[row-first.row][col-first.col])
 					}
 				}

@@ -7,21 +7,49 @@ import (
 	"github.com/gsim/gsim/pkg/progress"
 )
 
-// Triangle is rows From to To-1 of a symmetric matrix, each up to its diagonal entry.
+// Triangle is rows From to To-1 of a symmetric matrix, each up to its diagonal entry or, if Width is not 0, of that whole width.
+// An entry has the same bits whichever rows are computed with it, and on whichever side of the diagonal.
 type Triangle struct {
-	From, To int
-	Values   []float32
+	From, To, Width int
+	Values          []float32
 }
 
 // NewTriangle allocates rows from to to-1.
 func NewTriangle(from, to int) Triangle {
-	return Triangle{from, to, memory.Large[float32](entries(to) - entries(from))}
+	return Triangle{}.Moved(from, to, 0)
+}
+
+// Moved returns other rows, of zeros, in the same memory if that is large enough.
+func (t Triangle) Moved(from, to, width int) Triangle {
+	size := entries(to) - entries(from)
+	if width > 0 {
+		size = (to - from) * width
+	}
+	if size > cap(t.Values) {
+		return Triangle{from, to, width, memory.Large[float32](size)}
+	}
+	clear(t.Values[:size])
+	return Triangle{from, to, width, t.Values[:size]}
+}
+
+// columns is the number of individuals that the rows reach.
+func (t Triangle) columns() int { return max(t.To, t.Width) }
+
+// firstRow is the first that has an entry in a column.
+func (t Triangle) firstRow(column int) int {
+	if t.Width > 0 {
+		return t.From
+	}
+	return max(t.From, column)
 }
 
 func entries(rows int) int { return rows * (rows + 1) / 2 }
 
-// Row returns entries 0 to i of row i.
+// Row returns the entries of row i.
 func (t Triangle) Row(i int) []float32 {
+	if t.Width > 0 {
+		return t.Values[(i-t.From)*t.Width:][:t.Width]
+	}
 	return t.Values[entries(i)-entries(t.From):][:i+1]
 }
 

@@ -1,6 +1,8 @@
 package coded
 
 import (
+	"slices"
+
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/internal/memory"
 	"github.com/gsim/gsim/pkg/internal/parallel"
@@ -14,51 +16,64 @@ type ByState [3]simd.Strip
 // form they multiply simd.StripWidth vectors at once, from either side.
 type Indexed struct {
 	n, stride int
-	groups    []digits // a multiple of simd.Groups
-	index     []uint8  // by group and individual
+	groups    []run   // a multiple of simd.Groups
+	index     []uint8 // by group and individual
 	partial   [pieces][]simd.Strip
 }
 
-// digits describes a group's byte: its first marker, and the number of states of each.
-type digits struct {
-	first  int
-	states []int
+// run is the markers of one group.
+type run struct {
+	from, to int
+	digits   []uint8
 }
+
+func (r run) entries() int { return len(r.digits) / simd.Groups }
 
 // pieces is the number of partial sums, which is fixed so that the order of additions is.
 const pieces = 16
 
 // Index takes the given individuals, which may repeat, out of n.
 func Index(calls []geno.Calls, n int, individuals []int) *Indexed {
-	x := &Indexed{n: len(individuals), stride: 64 * (geno.Words(len(individuals)) | 1)}
-	for j := 0; j < len(calls) || len(x.groups)%simd.Groups != 0; {
-		g := digits{first: j}
-		for size := 1; j < len(calls) && size*statesOf(calls[j]) <= mostEntries; j++ {
-			g.states, size = append(g.states, statesOf(calls[j])), size*statesOf(calls[j])
-		}
-		x.groups = append(x.groups, g)
-	}
+	x := &Indexed{n: len(individuals), stride: 64 * (geno.Words(len(individuals)) | 1), groups: cut(calls, len(individuals))}
 	x.index = memory.Large[uint8](len(x.groups) * x.stride)
-	const run = geno.PickerLoci / 5 // groups, of at most five markers
-	parallel.Workers((len(x.groups)+run-1)/run, func() func(int) {
-		picker, buffer := geno.NewPicker(n, individuals), geno.NewCalls(geno.PickerLoci, x.n)
+	const batch = geno.PickerLoci / 5 // groups, of at most five markers
+	parallel.Workers((len(x.groups)+batch-1)/batch, func() func(int) {
+		picker, picked := geno.NewPicker(n, individuals), geno.NewCalls(geno.PickerLoci, x.n)
+		var columns group
 		return func(job int) {
-			groups := x.groups[job*run : min((job+1)*run, len(x.groups))]
-			last, picked := groups[len(groups)-1], buffer
-			picker.PickTo(picked, calls[groups[0].first:last.first+len(last.states)])
+			groups := x.groups[job*batch : min((job+1)*batch, len(x.groups))]
+			first := groups[0].from
+			picker.PickTo(picked, calls[first:groups[len(groups)-1].to])
 			for k, g := range groups {
-				columns := make(group, len(g.states))
-				for c := range columns {
-					columns[c].Calls, picked = picked[0], picked[1:]
+				columns = columns[:0]
+				for _, own := range picked[g.from-first : g.to-first] {
+					columns = append(columns, Column{Calls: own})
 				}
-				columns.index(x.index[(job*run+k)*x.stride:][:64*geno.Words(x.n)])
+				columns.index(x.index[(job*batch+k)*x.stride:][:64*geno.Words(x.n)])
 			}
 		}
 	})
 	return x
 }
 
-var mostEntries = 256
+// N is the number of individuals.
+func (x *Indexed) N() int { return x.n }
+
+// cut groups the markers. Larger tables save look-ups, but take longer to fill than few individuals repay.
+func cut(calls []geno.Calls, n int) (groups []run) {
+	most, known := min(max(n/16, 81), 256), map[[5]int][]uint8{}
+	for j := 0; j < len(calls) || len(groups)%simd.Groups != 0; {
+		from, states := j, [5]int{}
+		for entries := 1; j < len(calls) && entries*statesOf(calls[j]) <= most; j++ {
+			states[j-from], entries = statesOf(calls[j]), entries*statesOf(calls[j])
+		}
+		if known[states] == nil {
+			known[states] = digits(states[:j-from])
+		}
+		groups = append(groups, run{from, j, known[states]})
+	}
+	return groups
+}
 
 // Multiply passes once over the markers. For each, it sums the rows of in by the individuals' genotypes, lets
 // transform turn those sums into values, and adds to each row of out the value of its individual's genotype.
@@ -66,7 +81,7 @@ var mostEntries = 256
 func (x *Indexed) Multiply(out, in []simd.Strip, transform func(marker int, values *ByState)) {
 	batches := len(x.groups) / simd.Groups
 	parallel.Workers(pieces, func() func(int) {
-		tables, values := new(simd.Tables), new([8]ByState)
+		byGroup, byMarker := new(simd.Tables), new(simd.Tables)
 		return func(piece int) {
 			if out != nil && x.partial[piece] == nil {
 				x.partial[piece] = memory.Large[simd.Strip](x.n)
@@ -75,21 +90,13 @@ func (x *Indexed) Multiply(out, in []simd.Strip, transform func(marker int, valu
 			for b := piece * batches / pieces; b < (piece+1)*batches/pieces; b++ {
 				groups, index := x.groups[b*simd.Groups:][:simd.Groups], x.index[b*simd.Groups*x.stride:]
 				for g, group := range groups {
-					clear(tables[g][:group.entries()])
+					clear(byGroup[g][:group.entries()])
 				}
-				simd.Scatter(tables, in, index, x.stride)
+				simd.Scatter(byGroup, in, index, x.stride)
 				for g, group := range groups {
-					if clear(values[:]); in != nil {
-						group.marginalise(values[:], tables[g][:])
-					}
-					for c := range group.states {
-						transform(group.first+c, &values[c])
-					}
-					if out != nil {
-						group.tabulate(tables[g][:], values[:])
-					}
+					group.transform(byGroup[g][:group.entries()], byMarker, in != nil, out != nil, transform)
 				}
-				simd.Lookup(x.partial[piece][:len(out)], tables, index, x.stride)
+				simd.Lookup(x.partial[piece][:len(out)], byGroup, index, x.stride)
 			}
 		}
 	})
@@ -97,58 +104,45 @@ func (x *Indexed) Multiply(out, in []simd.Strip, transform func(marker int, valu
 		clear(out[from:to])
 		for _, sums := range &x.partial {
 			for i := from; i < to; i++ {
-				add(&out[i], &out[i], &sums[i])
+				for k, sum := range &sums[i] {
+					out[i][k] += sum
+				}
 			}
 		}
 	})
 }
 
-func (d digits) entries() int {
+// transform replaces a group's table of sums by its table of values, skipping either half if it is of no use.
+func (r run) transform(table []simd.Strip, byMarker *simd.Tables, sums, values bool, transform func(int, *ByState)) {
+	for c := range byMarker {
+		clear(byMarker[c][:geno.Missing+1])
+	}
+	if sums {
+		simd.Scatter(byMarker, table, r.digits, len(table))
+		clear(table)
+	}
+	for c := range byMarker {
+		if byMarker[c][geno.Missing] = (simd.Strip{}); r.from+c < r.to {
+			transform(r.from+c, (*ByState)(byMarker[c][:]))
+		}
+	}
+	if values {
+		simd.Lookup(table, byMarker, r.digits, len(table))
+	}
+}
+
+// digits returns the state of each marker in each entry of a group's table, as an index for the kernels. Scattering the table by it
+// sums the entries by marker and state, and looking up by it does the reverse. The digits past the group's markers are missing.
+func digits(states []int) []uint8 {
 	entries := 1
-	for _, states := range d.states {
-		entries *= states
+	for _, count := range states {
+		entries *= count
 	}
-	return entries
-}
-
-// marginalise sums a table by each marker's state, folding it over one digit after another.
-func (d digits) marginalise(sums []ByState, table []simd.Strip) {
-	size := d.entries()
-	for c := len(d.states) - 1; c >= 0; c-- {
-		size /= d.states[c]
-		for state := range d.states[c] {
-			for e := range size {
-				entry := &table[state*size+e]
-				if state != geno.Missing {
-					add(&sums[c][state], &sums[c][state], entry)
-				}
-				if state > 0 {
-					add(&table[e], &table[e], entry)
-				}
-			}
+	index := slices.Repeat([]uint8{geno.Missing}, simd.Groups*entries)
+	for e := range entries {
+		for c, rest := 0, e; c < len(states); c, rest = c+1, rest/states[c] {
+			index[c*entries+e] = uint8(rest % states[c])
 		}
 	}
-}
-
-// tabulate fills a table with the sum of the markers' values in each combination of their states.
-func (d digits) tabulate(table []simd.Strip, values []ByState) {
-	size := 1
-	table[0] = simd.Strip{}
-	for c, states := range d.states {
-		if states > geno.Missing {
-			copy(table[geno.Missing*size:], table[:size])
-		}
-		for state := 2; state >= 0; state-- {
-			for e := range size {
-				add(&table[state*size+e], &table[e], &values[c][state])
-			}
-		}
-		size *= states
-	}
-}
-
-func add(sum, a, b *simd.Strip) {
-	for k := 0; k < len(sum)-3; k += 4 {
-		sum[k], sum[k+1], sum[k+2], sum[k+3] = a[k]+b[k], a[k+1]+b[k+1], a[k+2]+b[k+2], a[k+3]+b[k+3]
-	}
+	return index
 }

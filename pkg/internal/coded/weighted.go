@@ -24,14 +24,14 @@ func (t Triangle) addWeighted(scale float64, columns []Column, states int, task 
 	if len(columns) == 0 {
 		return
 	}
-	words := geno.Words(t.To)
+	words := geno.Words(t.columns())
 	c := newChunk(len(columns), states, words)
 	for part := range slices.Chunk(columns, len(c.values)) {
 		c.pack(part)
 		parallel.Workers(words, func() func(int) {
 			tables, buffer := new(simd.Tables), make([]simd.Strip, stripsPerWord*min(bandRows, t.To-t.From))
 			return func(word int) {
-				for first := max(64*word, t.From); first < t.To; first += bandRows {
+				for first := t.firstRow(64 * word); first < t.To; first += bandRows {
 					rows := min(bandRows, t.To-first)
 					for s := range stripsPerWord {
 						c.multiply(buffer[s*rows:][:rows], tables, word*stripsPerWord+s, first)

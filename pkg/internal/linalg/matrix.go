@@ -146,3 +146,19 @@ func (m *Matrix) Column(j int) []float64 {
 	}
 	return column
 }
+
+// Transposed returns a copy of a full matrix with rows and columns exchanged.
+func (m *Matrix) Transposed() *Matrix {
+	out := New(m.cols, m.rows)
+	parallel.For(len(out.panels), func(q int) {
+		for p, panel := range m.panels {
+			from, to := tile(panel, q), tile(out.panels[q], p)
+			for i := range side {
+				for j := range side {
+					to[j][i] = from[i][j]
+				}
+			}
+		}
+	})
+	return out
+}
