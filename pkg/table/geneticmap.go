@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ import (
 // ReadMap returns the points of a genetic map: PLINK's .map, or a table of cm with id, or with chrom and pos.
 func ReadMap(path string) (points []geno.Locus, _ error) {
 	err := withInput(path, Options{}, func(in *input) (err error) {
-		if endsWith(".map")(in) {
+		if strings.EqualFold(filepath.Ext(strings.TrimSuffix(path, ".gz")), ".map") {
 			points, err = plink.ReadMap(in.Reader)
 			return err
 		}
@@ -46,6 +47,9 @@ func parseMap(table *frame.Frame) ([]geno.Locus, error) {
 	var points []geno.Locus
 	ids, chroms := table.Texts(id), table.Texts(chrom)
 	for row := range cm {
+		if at := frame.Or(positions[row], 0); at != math.Trunc(at) || at < 0 {
+			return nil, fmt.Errorf("%s: %s is %g; give it in whole base pairs", table.Place(row), pos, at)
+		}
 		if !math.IsNaN(cm[row]) {
 			points = append(points, geno.Locus{ID: ids[row], Chrom: chroms[row], Pos: int64(frame.Or(positions[row], 0)), CM: cm[row]})
 		}

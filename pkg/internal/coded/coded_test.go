@@ -59,6 +59,22 @@ func TestAddGram(t *testing.T) {
 	}
 }
 
+func TestWholeRowsHaveTheBitsOfTheTriangle(t *testing.T) {
+	const n, from, to = 2300, 2001, 2090 // across the edge of a tile
+	columns, _ := draw(n, 40)
+	triangle, rows := coded.NewTriangle(0, n), coded.Triangle{}.Moved(from, to, n)
+	for _, band := range []coded.Triangle{triangle, rows} {
+		band.AddGram(0.3, columns, n, progress.Reporter{}.Start("", 0))
+	}
+	for i := from; i < to; i++ {
+		for k, got := range rows.Row(i) {
+			if want := triangle.Row(max(i, k))[min(i, k)]; got != want {
+				t.Fatalf("entry %d, %d is %g, want %g", i, k, got, want)
+			}
+		}
+	}
+}
+
 func TestSum(t *testing.T) {
 	for _, loci := range []int{0, 1, 333} {
 		columns, z := draw(131, loci)

@@ -17,8 +17,7 @@ import (
 //
 // The only work that grows with n² is counting bits.
 func (t Triangle) addCounted(scale float64, columns []Column, n int, task progress.Task) {
-	const budget = 64 << 20 // bytes of repacked genotypes
-	size := min(max(budget*4/n, 1<<13), 1<<16) &^ 63
+	size := chunkColumns(n)
 	blocks := make([][]simd.AlleleWord, (t.columns()+simd.Block-1)/simd.Block)
 	words := geno.Words(min(size, len(columns)))
 	all := memory.Large[simd.AlleleWord](len(blocks) * words)

@@ -56,20 +56,33 @@ func (t Triangle) Row(i int) []float32 {
 // AddGram adds scale * ZZ' to the triangle, where Z has the columns and n rows.
 // The task advances by one for each column.
 func (t Triangle) AddGram(scale float64, columns []Column, n int, task progress.Task) {
-	var counted, whole, gapped []Column
+	// The shares of missing calls up to which making up for them is faster than tables of four states.
+	const fewIfCounted, fewIfWeighted = 0.12, 0.03
+	var counted, whole, gapped, corrected []Column
 	for _, column := range columns {
-		switch {
-		case column.Calls.Missing != nil:
-			gapped = append(gapped, column)
-		case column.isShiftedCount():
+		if missing := float64(column.Calls.Missing.Count()) / float64(n); missing > 0 {
+			if missing > fewIfCounted || missing > fewIfWeighted && !column.isShiftedCount() {
+				gapped = append(gapped, column)
+				continue
+			}
+			corrected = append(corrected, column)
+		}
+		if column.Calls.Missing = nil; column.isShiftedCount() {
 			counted = append(counted, column)
-		default:
+		} else {
 			whole = append(whole, column)
 		}
 	}
 	t.addCounted(scale, counted, n, task)
 	t.addWeighted(scale, whole, 3, task)
 	t.addWeighted(scale, gapped, 4, task)
+	t.addGaps(scale, corrected, n)
+}
+
+// chunkColumns is the number of columns to repack at a time, which bounds the memory of that.
+func chunkColumns(n int) int {
+	const budget = 64 << 20 // bytes
+	return min(max(budget*4/n, 1<<13), 1<<16) &^ 63
 }
 
 // isShiftedCount says whether the column is the allele count less a constant.

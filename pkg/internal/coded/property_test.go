@@ -16,7 +16,7 @@ func TestAgainstPlainLoops(t *testing.T) {
 		n := rapid.IntRange(1, 210).Draw(t, "n")
 		from := rapid.IntRange(0, n-1).Draw(t, "from")
 		to := rapid.IntRange(from+1, n).Draw(t, "to")
-		m := testkit.Genotypes(rapid.Uint64().Draw(t, "seed"), n, rapid.IntRange(1, 140).Draw(t, "markers"), rapid.SampledFrom([]float64{0, 0.005, 0.2}).Draw(t, "missing"))
+		m := testkit.Genotypes(rapid.Uint64().Draw(t, "seed"), n, rapid.IntRange(1, 140).Draw(t, "markers"), rapid.SampledFrom([]float64{0, 0.005, 0.05, 0.2}).Draw(t, "missing"))
 		columns := make([]coded.Column, len(m.Calls))
 		for j, calls := range m.Calls {
 			shift := math.Sin(float64(j))

@@ -28,7 +28,10 @@ func Add(x []Floats, marker []Slab, values *Values) {
 
 // Dots returns the sums of x[i] * values[state of i], for two sets of values.
 func Dots(x []Floats, marker []Slab, values *[2]Values) (first, second float32) {
-	return active.dots(x[:max(1, len(x))], marker[:len(x)], values)
+	if len(x) == 0 {
+		return 0, 0
+	}
+	return active.dots(x, marker[:len(x)], values)
 }
 
 // Prefetch asks for some of a marker's slabs ahead of their use. It changes nothing but speed.
