@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/progress"
@@ -29,19 +28,23 @@ func (m *Model) align(genotypes *geno.Matrix, report progress.Reporter) ([]geno.
 	absent := geno.NewCalls(1, n)[0]
 	absent.Missing = absent.Hap1.Complement(n)
 	calls := make([]geno.Calls, len(ids))
-	var counts [orientations]int
+	var counts [geno.Same + 1]int
+	lacking := 0
 	var telling, opposed int
 	for j := range calls {
 		at, orientation := index.find(geno.Locus{ID: ids[j], Chrom: chroms[j], Pos: int64(pos[j]), Ref: refs[j], Alt: alts[j]}, j)
-		counts[orientation]++
-		switch orientation {
-		case notFound, otherAlleles:
+		if orientation == notFound {
+			calls[j], lacking = absent, lacking+1
+			continue
+		}
+		switch counts[orientation]++; orientation {
+		case geno.OtherAlleles:
 			calls[j] = absent
-		case swapped:
+		case geno.Swapped:
 			calls[j] = genotypes.Calls[at].Swapped(n)
-		case same:
+		case geno.Same:
 			calls[j] = genotypes.Calls[at]
-		case unnamed:
+		case geno.Unnamed:
 			calls[j] = genotypes.Calls[at]
 			if tally := calls[j].Tally(n); math.Abs(freq[j]-0.5) > 0.35 && tally.Called() > 0 {
 				if telling++; (tally.Freq()-0.5)*(freq[j]-0.5) < 0 {
@@ -50,9 +53,9 @@ func (m *Model) align(genotypes *geno.Matrix, report progress.Reporter) ([]geno.
 			}
 		}
 	}
-	found := counts[same] + counts[swapped] + counts[unnamed]
+	found := counts[geno.Same] + counts[geno.Swapped] + counts[geno.Unnamed]
 	summary := fmt.Sprintf("%d of the model's %d markers found, %d of them with ref and alt swapped; %d absent, %d with other alleles",
-		found, len(calls), counts[swapped], counts[notFound], counts[otherAlleles])
+		found, len(calls), counts[geno.Swapped], lacking, counts[geno.OtherAlleles])
 	if float64(found) < leastOverlap*float64(len(calls)) {
 		return nil, fmt.Errorf("only %s; the model has markers like %q and the genotypes like %q, so use genotypes of the same panel and strand",
 			summary, ids[0], genotypes.Loci[0].ID)
@@ -62,51 +65,14 @@ func (m *Model) align(genotypes *geno.Matrix, report progress.Reporter) ([]geno.
 			"count the same allele in both, or use a format that names alleles", opposed, telling)
 	}
 	report.Notef("%s", summary)
-	if counts[unnamed] > 0 {
-		report.Notef("%d markers do not name their alleles, and are taken to count the same one as in training", counts[unnamed])
+	if counts[geno.Unnamed] > 0 {
+		report.Notef("%d markers do not name their alleles, and are taken to count the same one as in training", counts[geno.Unnamed])
 	}
 	return calls, nil
 }
 
-// orientation is how a locus of the genotypes relates to one of the model, from the worst to the best.
-type orientation int
-
-const (
-	notFound orientation = iota
-	otherAlleles
-	unnamed
-	swapped
-	same
-	orientations
-)
-
-func orient(want, have *geno.Locus) orientation {
-	unknown := func(allele string) bool { return allele == "." || allele == "N" || allele == "" }
-	// fits counts the alleles that agree, or is negative if one differs.
-	fits := func(ref, alt string) (agreeing int) {
-		for _, pair := range [2][2]string{{want.Ref, ref}, {want.Alt, alt}} {
-			if !unknown(pair[0]) && !unknown(pair[1]) {
-				if agreeing++; !strings.EqualFold(pair[0], pair[1]) {
-					return -1
-				}
-			}
-		}
-		return agreeing
-	}
-	switch straight, crossed := fits(have.Ref, have.Alt), fits(have.Alt, have.Ref); {
-	case straight > 0:
-		return same
-	case crossed > 0:
-		return swapped
-	case straight == 0 && crossed == 0:
-		return unnamed
-	case straight == 0:
-		return same
-	case crossed == 0:
-		return swapped
-	}
-	return otherAlleles
-}
+// notFound is worse than any orientation.
+const notFound geno.Orientation = -1
 
 type position struct {
 	chrom string
@@ -120,10 +86,10 @@ type locusIndex struct {
 	byPosition map[position][]int
 }
 
-func (x *locusIndex) find(want geno.Locus, likely int) (at int, best orientation) {
+func (x *locusIndex) find(want geno.Locus, likely int) (at int, best geno.Orientation) {
 	here := func(j int) bool { return x.loci[j].Chrom == want.Chrom && x.loci[j].Pos == want.Pos }
-	if likely < len(x.loci) && x.loci[likely].ID == want.ID && here(likely) && orient(&want, &x.loci[likely]) == same {
-		return likely, same
+	if likely < len(x.loci) && x.loci[likely].ID == want.ID && here(likely) && want.Orient(&x.loci[likely]) == geno.Same {
+		return likely, geno.Same
 	}
 	if x.byID == nil {
 		x.byID, x.byPosition = make(map[string][]int, len(x.loci)), map[position][]int{}
@@ -141,9 +107,10 @@ func (x *locusIndex) find(want geno.Locus, likely int) (at int, best orientation
 	if len(candidates) == 0 {
 		candidates, byName = x.byPosition[position{want.Chrom, want.Pos}], false
 	}
+	best = notFound
 	for _, j := range candidates {
 		// A position alone, without alleles, is too little to go by.
-		if o := orient(&want, &x.loci[j]); o > best && (byName || o != unnamed) {
+		if o := want.Orient(&x.loci[j]); o > best && (byName || o != geno.Unnamed) {
 			at, best = j, o
 		}
 	}

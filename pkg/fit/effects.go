@@ -35,13 +35,11 @@ func NewEffects(loci []geno.Locus, tallies []geno.Tally, dominance bool) *Effect
 // Score returns the genetic values of n individuals from their calls at the model's loci.
 func (e *Effects) Score(calls []geno.Calls, n int) (additive, dominance []float64) {
 	sum := func(effects []float64, code func(j, count int) float64) []float64 {
-		columns := make([]coded.Column, 0, len(effects))
-		for j, effect := range effects {
-			if effect != 0 {
-				columns = append(columns, coded.Column{Calls: calls[j], Values: [4]float64{effect * code(j, 0), effect * code(j, 1), effect * code(j, 2)}})
-			}
-		}
-		return coded.Sum(columns, n)
+		used := slices.DeleteFunc(geno.Span(0, len(effects)), func(j int) bool { return effects[j] == 0 })
+		return coded.SumOf(len(used), func(k int) coded.Column {
+			j := used[k]
+			return coded.Column{Calls: calls[j], Values: [4]float64{effects[j] * code(j, 0), effects[j] * code(j, 1), effects[j] * code(j, 2)}}
+		}, n)
 	}
 	centred := func(j, count int) float64 { return float64(count) - 2*e.Freq[j] }
 	if e.D != nil {

@@ -133,8 +133,9 @@ func (f *Frame) Where(keep func(row int) bool) *Frame {
 
 // Stack puts frames below one another. Where a frame lacks a column, its values are missing.
 func Stack(frames ...*Frame) *Frame {
-	out := &Frame{}
+	out, rows := &Frame{}, 0
 	for _, f := range frames {
+		rows += f.Len()
 		for _, column := range f.Columns {
 			if i := out.Index(column.Name); i < 0 {
 				out.Columns = append(out.Columns, Column{Name: column.Name, Type: column.Type})
@@ -145,6 +146,11 @@ func Stack(frames ...*Frame) *Frame {
 	}
 	for i := range out.Columns {
 		column := &out.Columns[i]
+		if column.Type == Text {
+			column.Texts = slices.Grow(column.Texts, rows)
+		} else {
+			column.Numbers = slices.Grow(column.Numbers, rows)
+		}
 		for _, f := range frames {
 			switch from := f.Index(column.Name); {
 			case column.Type == Text:

@@ -11,6 +11,16 @@ func Span(from, to int) []int {
 	return indices
 }
 
+// isSpan says whether the indices are 0 to n-1, in order.
+func isSpan(indices []int, n int) bool {
+	for i, index := range indices {
+		if index != i {
+			return false
+		}
+	}
+	return len(indices) == n
+}
+
 // Complement returns a bitmap of n items with every bit turned over.
 func (b Bits) Complement(n int) Bits {
 	out := make(Bits, len(b))

@@ -76,6 +76,9 @@ func (m *Matrix) IDs() []string {
 
 // SelectLoci returns the given loci, in the given order.
 func (m *Matrix) SelectLoci(loci []int) *Matrix {
+	if isSpan(loci, len(m.Loci)) {
+		return new(*m)
+	}
 	picked := &Matrix{Samples: m.Samples, Phased: m.Phased, Loci: make([]Locus, len(loci)), Calls: make([]Calls, len(loci))}
 	for to, from := range loci {
 		picked.Loci[to], picked.Calls[to] = m.Loci[from], m.Calls[from]
@@ -88,7 +91,7 @@ func (m *Matrix) WithRole(role Role) []int {
 	var loci []int
 	for j := range m.Loci {
 		if m.Loci[j].Role == role {
-			loci = append(loci, j)
+			loci = append(slices.Grow(loci, len(m.Loci)-j), j)
 		}
 	}
 	return loci

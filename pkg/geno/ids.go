@@ -2,6 +2,8 @@ package geno
 
 import (
 	"fmt"
+	"hash/maphash"
+	"math/bits"
 	"slices"
 )
 
@@ -25,10 +27,22 @@ func CheckIDs(ids []string) error {
 
 // RepeatedLoci counts the loci whose ID an earlier one has, and returns one such ID.
 func (m *Matrix) RepeatedLoci() (count int, example string) {
-	seen := make(map[string]struct{}, len(m.Loci))
+	// A bitmap of hashes clears nearly all loci, which spares a large map.
+	size, seed := 1<<bits.Len(uint(32*len(m.Loci))), maphash.MakeSeed()
+	once, twice := make(Bits, Words(size)), make(Bits, Words(size))
+	slot := func(j int) int { return int(maphash.String(seed, m.Loci[j].ID) & uint64(size-1)) }
 	for j := range m.Loci {
-		if seen[m.Loci[j].ID] = struct{}{}; len(seen)+count == j {
-			count, example = count+1, m.Loci[j].ID
+		at := slot(j)
+		twice[at/64] |= once[at/64] & (1 << (at % 64))
+		once.Set(at)
+	}
+	seen := map[string]bool{}
+	for j := range m.Loci {
+		if id := m.Loci[j].ID; twice.Get(slot(j)) == 1 {
+			if seen[id] {
+				count, example = count+1, id
+			}
+			seen[id] = true
 		}
 	}
 	return count, example

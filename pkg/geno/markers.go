@@ -12,7 +12,10 @@ type Markers struct{ matrix *Matrix }
 // Markers hides the QTL.
 func (m *Matrix) Markers() *Markers {
 	loci := m.WithRole(Marker)
-	slices.SortStableFunc(loci, func(a, b int) int { return CompareLoci(m.Loci[a], m.Loci[b]) })
+	compare := func(a, b int) int { return CompareLoci(m.Loci[a], m.Loci[b]) }
+	if !slices.IsSortedFunc(loci, compare) {
+		slices.SortStableFunc(loci, compare)
+	}
 	return &Markers{m.SelectLoci(loci)}
 }
 

@@ -47,10 +47,7 @@ func joinLoci(a, b *Matrix) (*Matrix, error) {
 			return nil, fmt.Errorf("both hold the same samples at marker %.40q; drop the shared markers from one with --exclude, or rename the samples if they are different individuals", l.ID)
 		}
 	}
-	order := make([]int, len(both.Loci))
-	for j := range order {
-		order[j] = j
-	}
+	order := Span(0, len(both.Loci))
 	slices.SortStableFunc(order, func(j, k int) int {
 		return cmp.Or(CompareNames(both.Loci[j].Chrom, both.Loci[k].Chrom), cmp.Compare(both.Loci[j].Pos, both.Loci[k].Pos))
 	})
@@ -83,15 +80,15 @@ func joinSamples(a, b *Matrix, report progress.Reporter) (*Matrix, error) {
 		}
 		k := inB[l.ID][0]
 		inB[l.ID] = inB[l.ID][1:]
-		if l.lacksAlleles() || b.Loci[k].lacksAlleles() {
-			unchecked++
-		}
-		swap, err := l.absorb(b.Loci[k])
+		orientation, err := l.absorb(b.Loci[k])
 		if err != nil {
 			return nil, fmt.Errorf("marker %.40q %w", l.ID, err)
 		}
-		if aligned[j] = b.Calls[k]; swap {
+		switch aligned[j] = b.Calls[k]; orientation {
+		case Swapped:
 			aligned[j], swaps = aligned[j].Swapped(len(b.Samples)), swaps+1
+		case Unnamed:
+			unchecked++
 		}
 	}
 	for _, l := range b.Loci {
@@ -109,26 +106,19 @@ func joinSamples(a, b *Matrix, report progress.Reporter) (*Matrix, error) {
 	return both, nil
 }
 
-// isUnknown also knows the N that VCF needs in place of an unknown REF.
-func isUnknown(allele string) bool { return allele == "." || allele == "N" || allele == "" }
-
-func (l Locus) lacksAlleles() bool { return isUnknown(l.Ref) && isUnknown(l.Alt) }
-
-// absorb fills in what only the other description of a locus knows, and says whether its alleles are swapped.
-func (l *Locus) absorb(other Locus) (swap bool, _ error) {
-	agree := func(x, y string) bool { return x == y || isUnknown(x) || isUnknown(y) }
-	crossed := l.Ref == other.Alt && !isUnknown(l.Ref) || l.Alt == other.Ref && !isUnknown(l.Alt)
-	given := other
-	if swap = l.Ref != l.Alt && crossed || !agree(l.Ref, other.Ref) || !agree(l.Alt, other.Alt); swap {
+// absorb fills in what only the other description of a locus knows, and says how their alleles relate.
+func (l *Locus) absorb(other Locus) (Orientation, error) {
+	orientation := l.Orient(&other)
+	if orientation == Swapped {
 		other.Ref, other.Alt = other.Alt, other.Ref
 	}
 	switch {
-	case !agree(l.Ref, other.Ref) || !agree(l.Alt, other.Alt):
-		return false, fmt.Errorf("has the alleles %s/%s in one and %s/%s in the other; put both on one strand, or drop it with --exclude", l.Ref, l.Alt, given.Ref, given.Alt)
+	case orientation == OtherAlleles:
+		return 0, fmt.Errorf("has the alleles %s/%s in one and %s/%s in the other; put both on one strand, or drop it with --exclude", l.Ref, l.Alt, other.Ref, other.Alt)
 	case l.Role != other.Role:
-		return false, errors.New("is a QTL in only one; choose the QTL after merging")
+		return 0, errors.New("is a QTL in only one; choose the QTL after merging")
 	case l.Pos != 0 && other.Pos != 0 && l.Pos != other.Pos:
-		return false, fmt.Errorf("is at %s:%d in one and %s:%d in the other; use one map for both", l.Chrom, l.Pos, other.Chrom, other.Pos)
+		return 0, fmt.Errorf("is at %s:%d in one and %s:%d in the other; use one map for both", l.Chrom, l.Pos, other.Chrom, other.Pos)
 	case l.Pos == 0 && other.Pos != 0:
 		l.Chrom, l.Pos = other.Chrom, other.Pos
 	}
@@ -138,5 +128,5 @@ func (l *Locus) absorb(other Locus) (swap bool, _ error) {
 	if isUnknown(l.Alt) {
 		l.Alt = other.Alt
 	}
-	return swap, nil
+	return orientation, nil
 }

@@ -1,8 +1,6 @@
 package geno
 
 import (
-	"slices"
-
 	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
@@ -17,7 +15,7 @@ func (m *Matrix) SelectSamples(samples []int) *Matrix {
 
 // SelectCalls returns the calls of the given samples out of n, in the given order.
 func SelectCalls(calls []Calls, n int, samples []int) []Calls {
-	if slices.Equal(samples, Span(0, n)) {
+	if isSpan(samples, n) {
 		return calls
 	}
 	picked := NewCalls(len(calls), len(samples))

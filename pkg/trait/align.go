@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gsim/gsim/pkg/geno"
 )
@@ -66,13 +65,12 @@ func align(m *geno.Matrix, qtl []QTL) ([]site, error) {
 
 // place matches the QTL's alleles to those of its locus, and takes from the locus what is not known.
 func (s *site) place(locus geno.Locus) error {
-	straight := agreement(s.Ref, locus.Ref) + agreement(s.Alt, locus.Alt)
-	crossed := agreement(s.Ref, locus.Alt) + agreement(s.Alt, locus.Ref)
-	if max(straight, crossed) < 0 {
+	orientation := locus.Orient(&geno.Locus{Ref: s.Ref, Alt: s.Alt})
+	if orientation == geno.OtherAlleles {
 		return fmt.Errorf("QTL %q has alleles %s/%s in the architecture but %s/%s in the genotypes; check that they use one strand and assembly",
 			s.ID, s.Ref, s.Alt, locus.Ref, locus.Alt)
 	}
-	if s.swapped = crossed > straight; s.swapped {
+	if s.swapped = orientation == geno.Swapped; s.swapped {
 		locus.Ref, locus.Alt = locus.Alt, locus.Ref
 		s.tally[0], s.tally[2] = s.tally[2], s.tally[0]
 	}
@@ -87,17 +85,6 @@ func (s *site) place(locus geno.Locus) error {
 	}
 	s.visible = locus.Role == geno.Marker
 	return nil
-}
-
-// agreement scores two spellings of an allele. A conflict outweighs a match of the other allele.
-func agreement(x, y string) int {
-	switch {
-	case x == "" || x == "." || y == "" || y == ".":
-		return 0
-	case strings.EqualFold(x, y):
-		return 1
-	}
-	return -2
 }
 
 // completeEffects derives a from alpha or alpha from a. An alpha without its frequency yields to a.

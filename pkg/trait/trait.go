@@ -53,11 +53,7 @@ func orderOfIDs(samples []geno.Sample) ([]int, error) {
 	if len(samples) == 0 {
 		return nil, errors.New("the genotypes hold no individuals")
 	}
-	order := make([]int, len(samples))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return geno.CompareNames(samples[a].ID, samples[b].ID) })
+	order := geno.OrderOfNames(each(samples, func(s geno.Sample) string { return s.ID }))
 	for k, i := range order[1:] {
 		if samples[i].ID == samples[order[k]].ID {
 			return nil, fmt.Errorf("the genotypes have several individuals named %q; give each its own ID", samples[i].ID)

@@ -33,11 +33,7 @@ func geneticValues(sites []site, n int) []value {
 		for j := range sites {
 			states, calls := sites[j].byState(), sites[j].calls
 			for w := from; w < to; w++ {
-				// The two bits of each sample's state, of which 3 is missing.
-				low, high := calls.Hap1[w]^calls.Hap2[w], calls.Hap1[w]&calls.Hap2[w]
-				if calls.Missing != nil {
-					low, high = low|calls.Missing[w], high|calls.Missing[w]
-				}
+				low, high := calls.StateBits(w)
 				sums := (*[64]value)(values[64*w:])
 				for i := range sums {
 					state := &states[low&1|high&1<<1]

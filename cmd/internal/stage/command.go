@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -73,15 +72,9 @@ func Main(root Command) {
 		output.Discard()
 		os.Exit(128 + int(number))
 	}()
-	// The heap is mostly genotypes and matrices, which cost the collector nothing, so it need not double between collections.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(25)
-	}
-	// Never touched, so it takes no memory; it spares small jobs their first garbage collections.
-	ballast := make([]byte, 128<<20)
-	status := run(root, output)
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	paceCollector()
+	widenPipe(os.Stdin)
+	os.Exit(run(root, output))
 }
 
 func run(root Command, output *table.Output) int {

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gsim/gsim/pkg/fit"
+	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/grm"
 	"github.com/gsim/gsim/pkg/internal/linalg"
 	"github.com/gsim/gsim/pkg/internal/parallel"
@@ -28,11 +29,12 @@ type model struct {
 	// fixedPrecision is that of the prior on the fixed effects: 0, except in a threshold model.
 	fixedPrecision float64
 	v, w, p        *linalg.Matrix
+	keepP          bool // for leaving one out
 }
 
 func newModel(terms []term, t *fit.Training) *model {
 	n := len(t.Y)
-	m := &model{terms: terms, y: fit.Adjust(t.Y, t.Fixed), fixed: t.Fixed, r: inverseWeights(t)}
+	m := &model{terms: terms, y: fit.Adjust(t.Y, t.Fixed), fixed: t.Fixed, r: inverseWeights(t), keepP: t.LeaveOneOut}
 	m.v, m.p = linalg.NewSymmetric(n), linalg.NewSymmetric(n)
 	return m
 }
@@ -109,6 +111,13 @@ func (s *solution) addQuadratic(out, whitened *linalg.Matrix) {
 	out.AddProduct(-1, explained, explained)
 }
 
+// quadraticDiagonal returns the diagonal of B'PB, given the whitened B.
+func (s *solution) quadraticDiagonal(whitened *linalg.Matrix) []float64 {
+	diagonal := whitened.SquaredNorms()
+	floats.Sub(diagonal, s.explained(whitened).SquaredNorms())
+	return diagonal
+}
+
 // explained is the part of a whitened B that the fixed effects account for.
 func (s *solution) explained(whitened *linalg.Matrix) *linalg.Matrix {
 	return s.xvx.Whiten(linalg.Product(s.x, whitened))
@@ -118,24 +127,39 @@ func (s *solution) explained(whitened *linalg.Matrix) *linalg.Matrix {
 //
 //	score_a = (y'P Ka P y - tr(P Ka)) / 2,   information_ab = y'P Ka P Kb P y / 2
 func (m *model) differentiate(s *solution) {
+	s.score = m.inform(s)
+	floats.Sub(s.score, m.traces(s))
+	floats.Scale(0.5, s.score)
+}
+
+// inform is the part of differentiate that takes only n² operations. It returns each y'PKPy.
+func (m *model) inform(s *solution) []float64 {
 	n, size := len(m.y), len(s.theta)
 	kpy := make([][]float64, size)
 	parallel.For(len(m.terms), func(t int) { kpy[t] = multiply(m.terms[t].k, s.py) })
 	kpy[size-1] = floats.MulTo(make([]float64, n), m.r, s.py)
 
 	twice := s.quadratic(linalg.FromColumns(n, kpy...))
-	s.score, s.information = make([]float64, size), mat.NewSymDense(size, nil)
-	for a, trace := range m.traces(s) {
-		s.score[a] = (floats.Dot(s.py, kpy[a]) - trace) / 2
+	s.information = mat.NewSymDense(size, nil)
+	for a := range size {
 		for b := a; b < size; b++ {
 			s.information.SetSym(a, b, twice.At(a, b)/2)
 		}
 	}
+	return frame.Map(kpy, func(x []float64) float64 { return floats.Dot(s.py, x) })
 }
 
 // traces returns tr(PK) for each term and the residual.
 func (m *model) traces(s *solution) []float64 {
 	m.w = s.v.Whitener(m.w)
+	if len(m.terms) == 1 && m.fixedPrecision == 0 && !m.keepP {
+		// tr(PV) is the records less the fixed effects, so P's diagonal gives both traces, unless θK is lost in V.
+		s.diagonal = s.quadraticDiagonal(m.w)
+		residual, free := floats.Dot(m.r, s.diagonal), float64(len(m.y)-len(m.fixed))
+		if rest := free - s.theta[1]*residual; rest > 1e-4*free {
+			return []float64{rest / s.theta[0], residual}
+		}
+	}
 	m.p.Zero()
 	s.addQuadratic(m.p, m.w)
 	perTerm := make([][]float64, len(s.theta))

@@ -38,8 +38,7 @@ func (s *solution) reliabilities(g *grm.Matrix, individuals []int) []float64 {
 				column[r] = g.At(first+j, other)
 			}
 		})
-		s.v.Whiten(related).Columns(func(j int, column []float64) { part[j] = floats.Dot(column, column) })
-		s.explained(related).Columns(func(j int, column []float64) { part[j] -= floats.Dot(column, column) })
+		copy(part, s.quadraticDiagonal(s.v.Whiten(related)))
 	}
 	for i, explained := range out {
 		out[i] = 0

@@ -16,6 +16,8 @@ const (
 	maxIterations = 200
 	// tolerance bounds the last step's gain in log-likelihood: a step of about 1e-4 standard errors.
 	tolerance = 1e-8
+	// lastGain is that of a step that leaves about the tolerance.
+	lastGain = 1e-4
 	// leastResidual, as a share of the trait's variance, keeps V regular when G is singular.
 	leastResidual = 1e-5
 )
@@ -40,6 +42,7 @@ func maximise(m *model, report progress.Reporter) (*solution, error) {
 	floor := make([]float64, len(shares))
 	floor[len(floor)-1] = leastResidual * shares[len(floor)-1]
 	var previous *solution
+	var previousGain float64
 	for range maxIterations {
 		m.differentiate(current)
 		task.Advance(1)
@@ -56,7 +59,13 @@ func maximise(m *model, report progress.Reporter) (*solution, error) {
 			noteBounds(best.theta, floor, m.terms, report)
 			return best, nil
 		}
-		previous, current = current, next
+		if gain := floats.Dot(step, current.score); gain < lastGain && gain < previousGain/100 && !m.keepP {
+			// Convergence this fast leaves nothing for a further step, so its traces are spared.
+			m.inform(next)
+			noteBounds(next.theta, floor, m.terms, report)
+			return next, nil
+		}
+		previous, current, previousGain = current, next, floats.Dot(step, current.score)
 	}
 	return nil, errNotConverged
 }

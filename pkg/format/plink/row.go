@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gsim/gsim/pkg/geno"
+	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
@@ -94,12 +95,12 @@ func unzip(even, odd geno.Bits, row []byte) {
 	for w := range even {
 		piece := (*[wordBytes]byte)(row[w*wordBytes:])
 		a, b := binary.LittleEndian.Uint64(piece[:]), binary.LittleEndian.Uint64(piece[8:])
-		a, b = exchange(a, b, 0x00000000ffffffff, 32)
-		a, b = exchange(a, b, 0x0000ffff0000ffff, 16)
-		a, b = exchange(a, b, 0x00ff00ff00ff00ff, 8)
-		a, b = exchange(a, b, 0x0f0f0f0f0f0f0f0f, 4)
-		a, b = exchange(a, b, 0x3333333333333333, 2)
-		even[w], odd[w] = exchange(a, b, 0x5555555555555555, 1)
+		a, b = fastmath.Exchange(a, b, 32, 0x00000000ffffffff)
+		a, b = fastmath.Exchange(a, b, 16, 0x0000ffff0000ffff)
+		a, b = fastmath.Exchange(a, b, 8, 0x00ff00ff00ff00ff)
+		a, b = fastmath.Exchange(a, b, 4, 0x0f0f0f0f0f0f0f0f)
+		a, b = fastmath.Exchange(a, b, 2, 0x3333333333333333)
+		even[w], odd[w] = fastmath.Exchange(a, b, 1, 0x5555555555555555)
 	}
 }
 
@@ -107,20 +108,14 @@ func unzip(even, odd geno.Bits, row []byte) {
 func zip(row []byte, even, odd geno.Bits) {
 	odd = odd[:len(even)]
 	for w := range even {
-		a, b := exchange(even[w], odd[w], 0x5555555555555555, 1)
-		a, b = exchange(a, b, 0x3333333333333333, 2)
-		a, b = exchange(a, b, 0x0f0f0f0f0f0f0f0f, 4)
-		a, b = exchange(a, b, 0x00ff00ff00ff00ff, 8)
-		a, b = exchange(a, b, 0x0000ffff0000ffff, 16)
-		a, b = exchange(a, b, 0x00000000ffffffff, 32)
+		a, b := fastmath.Exchange(even[w], odd[w], 1, 0x5555555555555555)
+		a, b = fastmath.Exchange(a, b, 2, 0x3333333333333333)
+		a, b = fastmath.Exchange(a, b, 4, 0x0f0f0f0f0f0f0f0f)
+		a, b = fastmath.Exchange(a, b, 8, 0x00ff00ff00ff00ff)
+		a, b = fastmath.Exchange(a, b, 16, 0x0000ffff0000ffff)
+		a, b = fastmath.Exchange(a, b, 32, 0x00000000ffffffff)
 		piece := (*[wordBytes]byte)(row[w*wordBytes:])
 		binary.LittleEndian.PutUint64(piece[:], a)
 		binary.LittleEndian.PutUint64(piece[8:], b)
 	}
-}
-
-// exchange swaps the bits of b under mask with the bits of a that lie a distance above them.
-func exchange(a, b, mask uint64, distance uint) (uint64, uint64) {
-	differ := (a>>distance ^ b) & mask
-	return a ^ differ<<distance, b ^ differ
 }

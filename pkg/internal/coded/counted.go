@@ -7,7 +7,6 @@ import (
 	"github.com/gsim/gsim/pkg/internal/memory"
 	"github.com/gsim/gsim/pkg/internal/parallel"
 	"github.com/gsim/gsim/pkg/internal/simd"
-	"github.com/gsim/gsim/pkg/progress"
 )
 
 // addCounted is AddGram for columns z = x + c, with x in {-1, 0, 1} and c the heterozygote's value:
@@ -16,40 +15,27 @@ import (
 //	x_i·x_k = (homozygous markers of i) - (alleles of k that differ from i's there)
 //
 // The only work that grows with n² is counting bits.
-func (t Triangle) addCounted(scale float64, columns []Column, n int, task progress.Task) {
-	size := chunkColumns(n)
-	blocks := make([][]simd.AlleleWord, (t.columns()+simd.Block-1)/simd.Block)
-	words := geno.Words(min(size, len(columns)))
+func (t Triangle) addCounted(scale float64, columns []Column, n int) {
+	blocks, words := make([][]simd.AlleleWord, (t.columns()+simd.Block-1)/simd.Block), geno.Words(len(columns))
 	all := memory.Large[simd.AlleleWord](len(blocks) * words)
 	for b := range blocks {
-		blocks[b] = all[b*words:]
+		blocks[b] = all[b*words:][:words]
 	}
-	for len(columns) > 0 {
-		chunk := columns[:min(size, len(columns))]
-		columns = columns[len(chunk):]
-		packAlleles(blocks, chunk)
-		t.addMismatches(scale, blocks, offsets(chunk, n), len(chunk))
-		task.Advance(len(chunk))
-	}
+	packAlleles(blocks, columns)
+	t.addMismatches(scale, blocks, offsets(columns, n), len(columns))
 }
 
 // offsets returns each individual's x·c + c·c/2.
 func offsets(columns []Column, n int) []float64 {
-	terms := make([]Column, len(columns))
-	for j, column := range columns {
-		c := column.Values[1]
-		terms[j] = Column{column.Calls, [4]float64{c*c/2 - c, c * c / 2, c*c/2 + c}}
-	}
-	return Sum(terms, n)
+	return SumOf(len(columns), func(j int) Column {
+		c := columns[j].Values[1]
+		return Column{columns[j].Calls, [4]float64{c*c/2 - c, c * c / 2, c*c/2 + c}}
+	}, n)
 }
 
 // packAlleles turns the columns into words of 64 markers for each block of individuals.
 func packAlleles(blocks [][]simd.AlleleWord, columns []Column) {
-	words := geno.Words(len(columns))
-	for b := range blocks {
-		blocks[b] = blocks[b][:words]
-	}
-	parallel.Ranges(words, 4, func(from, to int) {
+	parallel.Ranges(geno.Words(len(columns)), 4, func(from, to int) {
 		var square [64]uint64
 		for w := from; w < to; w++ {
 			markers := columns[64*w : min(64*w+64, len(columns))]

@@ -2,7 +2,6 @@ package coded
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/internal/memory"
@@ -20,24 +19,19 @@ const tileSide = 8 * simd.SlabSize
 //
 // Each missing call adds one marker to one row of A, so the work is in proportion to their number.
 func (t Triangle) addGaps(scale float64, columns []Column, n int) {
-	if len(columns) == 0 {
-		return
-	}
 	side := min(tileSide, (n+simd.SlabSize-1)/simd.SlabSize*simd.SlabSize)
 	tiles := memory.Large[simd.Floats](2 * side * side / simd.SlabSize)
-	for part := range slices.Chunk(columns, chunkColumns(n)) {
-		g := newGaps(part, n)
-		for top := t.From / side * side; top < t.To; top += side {
-			rows := span{max(top, t.From), min(top+side, t.To)}
-			for left := 0; left < t.columns() && t.firstRow(left) < rows.to; left += side {
-				cols := span{left, min(left+side, t.columns())}
-				direct := g.multiply(tiles, rows, cols)
-				mirrored := direct
-				if rows != cols {
-					mirrored = g.multiply(tiles[len(tiles)/2:], cols, rows)
-				}
-				t.addTiles(scale, direct, mirrored)
+	g := newGaps(columns, n)
+	for top := t.From / side * side; top < t.To; top += side {
+		rows := span{max(top, t.From), min(top+side, t.To)}
+		for left := 0; left < t.columns() && t.firstRow(left) < rows.to; left += side {
+			cols := span{left, min(left+side, t.columns())}
+			direct := g.multiply(tiles, rows, cols)
+			mirrored := direct
+			if rows != cols {
+				mirrored = g.multiply(tiles[len(tiles)/2:], cols, rows)
 			}
+			t.addTiles(scale, direct, mirrored)
 		}
 	}
 }

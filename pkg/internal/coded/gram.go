@@ -2,6 +2,7 @@ package coded
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gsim/gsim/pkg/internal/memory"
 	"github.com/gsim/gsim/pkg/progress"
@@ -56,33 +57,62 @@ func (t Triangle) Row(i int) []float32 {
 // AddGram adds scale * ZZ' to the triangle, where Z has the columns and n rows.
 // The task advances by one for each column.
 func (t Triangle) AddGram(scale float64, columns []Column, n int, task progress.Task) {
-	// The shares of missing calls up to which making up for them is faster than tables of four states.
-	const fewIfCounted, fewIfWeighted = 0.12, 0.03
-	var counted, whole, gapped, corrected []Column
-	for _, column := range columns {
-		if missing := float64(column.Calls.Missing.Count()) / float64(n); missing > 0 {
-			if missing > fewIfCounted || missing > fewIfWeighted && !column.isShiftedCount() {
-				gapped = append(gapped, column)
-				continue
-			}
-			corrected = append(corrected, column)
-		}
-		if column.Calls.Missing = nil; column.isShiftedCount() {
-			counted = append(counted, column)
-		} else {
-			whole = append(whole, column)
+	var routes [4][]int32
+	for j := range columns {
+		own, hasGaps := columns[j].route(n)
+		if routes[own] = append(routes[own], int32(j)); hasGaps {
+			routes[corrected] = append(routes[corrected], int32(j))
 		}
 	}
-	t.addCounted(scale, counted, n, task)
-	t.addWeighted(scale, whole, 3, task)
-	t.addWeighted(scale, gapped, 4, task)
-	t.addGaps(scale, corrected, n)
+	var chunk []Column
+	for route, indices := range routes {
+		for part := range slices.Chunk(indices, chunkColumns(n)) {
+			chunk = slices.Grow(chunk[:0], len(part))
+			for _, j := range part {
+				if chunk = append(chunk, columns[j]); route == counted || route == threeStates {
+					chunk[len(chunk)-1].Calls.Missing = nil
+				}
+			}
+			switch route {
+			case counted:
+				t.addCounted(scale, chunk, n)
+			case threeStates:
+				t.addWeighted(scale, chunk, 3)
+			case fourStates:
+				t.addWeighted(scale, chunk, 4)
+			case corrected:
+				t.addGaps(scale, chunk, n)
+				continue
+			}
+			task.Advance(len(part))
+		}
+	}
+}
+
+// The ways in which a column is multiplied. The first two take missing calls for state 0, which the last then corrects.
+const (
+	counted = iota
+	threeStates
+	fourStates
+	corrected
+)
+
+func (c *Column) route(n int) (route int, hasGaps bool) {
+	// The shares of missing calls up to which correcting is faster than tables of four states.
+	const fewIfCounted, fewIfWeighted = 0.12, 0.03
+	switch missing := float64(c.Calls.Missing.Count()) / float64(n); {
+	case c.isShiftedCount() && missing <= fewIfCounted:
+		return counted, missing > 0
+	case missing <= fewIfWeighted:
+		return threeStates, missing > 0
+	}
+	return fourStates, false
 }
 
 // chunkColumns is the number of columns to repack at a time, which bounds the memory of that.
 func chunkColumns(n int) int {
 	const budget = 64 << 20 // bytes
-	return min(max(budget*4/n, 1<<13), 1<<16) &^ 63
+	return min(max(budget*4/n, 1<<13), 1<<15) &^ 63
 }
 
 // isShiftedCount says whether the column is the allele count less a constant.

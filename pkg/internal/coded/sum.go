@@ -5,17 +5,24 @@ import (
 	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
-// Sum returns the sum of the columns for each of n individuals. An individual's
-// sum depends neither on the number of threads nor on the other individuals.
+// Sum is SumOf for a list of columns.
 func Sum(columns []Column, n int) []float64 {
-	// A fixed number of partial sums keeps the order of additions fixed.
-	const pieces = 8
+	return SumOf(len(columns), func(j int) Column { return columns[j] }, n)
+}
+
+// SumOf returns the sum of so many columns for each of n individuals. An individual's
+// sum depends neither on the number of threads nor on the other individuals.
+func SumOf(count int, column func(j int) Column, n int) []float64 {
 	partial := make([][][8][8]float64, pieces)
 	parallel.For(pieces, func(piece int) {
 		partial[piece] = make([][8][8]float64, geno.Words(n))
-		for own := columns[piece*len(columns)/pieces : (piece+1)*len(columns)/pieces]; len(own) > 0; own = own[min(4, len(own)):] {
-			four := [4]Column{{Calls: own[0].Calls}, {Calls: own[0].Calls}, {Calls: own[0].Calls}, {Calls: own[0].Calls}}
-			copy(four[:], own)
+		var four [4]Column
+		for j, end := piece*count/pieces, (piece+1)*count/pieces; j < end; j += len(four) {
+			for k := range four {
+				if four[k] = column(min(j+k, end-1)); j+k >= end {
+					four[k].Values = [4]float64{}
+				}
+			}
 			addFour(partial[piece], &four)
 		}
 	})
@@ -44,34 +51,16 @@ func addFour(sums [][8][8]float64, columns *[4]Column) {
 		}
 	}
 	for w := range sums {
-		a, b := columns[0].Calls.StateBits(w)
-		c, d := columns[1].Calls.StateBits(w)
-		e, f := columns[2].Calls.StateBits(w)
-		g, h := columns[3].Calls.StateBits(w)
-		const ones, twos, fours = 0x5555555555555555, 0x3333333333333333, 0x0f0f0f0f0f0f0f0f
-		a, b = exchange(a, b, 1, ones)
-		c, d = exchange(c, d, 1, ones)
-		e, f = exchange(e, f, 1, ones)
-		g, h = exchange(g, h, 1, ones)
-		a, c = exchange(a, c, 2, twos)
-		b, d = exchange(b, d, 2, twos)
-		e, g = exchange(e, g, 2, twos)
-		f, h = exchange(f, h, 2, twos)
 		var bytes [8]uint64
-		bytes[0], bytes[4] = exchange(a, e, 4, fours)
-		bytes[1], bytes[5] = exchange(b, f, 4, fours)
-		bytes[2], bytes[6] = exchange(c, g, 4, fours)
-		bytes[3], bytes[7] = exchange(d, h, 4, fours)
+		bytes[0], bytes[1] = columns[0].Calls.StateBits(w)
+		bytes[2], bytes[3] = columns[1].Calls.StateBits(w)
+		bytes[4], bytes[5] = columns[2].Calls.StateBits(w)
+		bytes[6], bytes[7] = columns[3].Calls.StateBits(w)
+		geno.TransposeBytes(&bytes)
 		for k, word := range &bytes {
 			out := &sums[w][k]
 			out[0], out[1], out[2], out[3] = out[0]+table[uint8(word)], out[1]+table[uint8(word>>8)], out[2]+table[uint8(word>>16)], out[3]+table[uint8(word>>24)]
 			out[4], out[5], out[6], out[7] = out[4]+table[uint8(word>>32)], out[5]+table[uint8(word>>40)], out[6]+table[uint8(word>>48)], out[7]+table[word>>56]
 		}
 	}
-}
-
-// exchange swaps the upper parts of a's fields with the lower parts of b's.
-func exchange(a, b uint64, shift uint, lower uint64) (_, _ uint64) {
-	differ := (a>>shift ^ b) & lower
-	return a ^ differ<<shift, b ^ differ
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/internal/parallel"
 	"github.com/gsim/gsim/pkg/internal/simd"
-	"github.com/gsim/gsim/pkg/progress"
 )
 
 const (
@@ -20,10 +19,7 @@ const (
 // addWeighted is AddGram for any columns of so many states. For a strip of individuals and a group
 // of markers, it tabulates the products of their values with every combination of genotypes.
 // Each other individual then adds one row of that table to its sums.
-func (t Triangle) addWeighted(scale float64, columns []Column, states int, task progress.Task) {
-	if len(columns) == 0 {
-		return
-	}
+func (t Triangle) addWeighted(scale float64, columns []Column, states int) {
 	words := geno.Words(t.columns())
 	c := newChunk(len(columns), states, words)
 	for part := range slices.Chunk(columns, len(c.values)) {
@@ -45,7 +41,6 @@ func (t Triangle) addWeighted(scale float64, columns []Column, states int, task 
 				}
 			}
 		})
-		task.Advance(len(part))
 	}
 }
 

@@ -39,3 +39,9 @@ func Exp(x float64) float64 {
 
 // Square is x².
 func Square(x float64) float64 { return x * x }
+
+// Exchange swaps the bits of b under mask with the bits of a that lie a distance above them: one step of a transposition.
+func Exchange(a, b uint64, distance uint, mask uint64) (_, _ uint64) {
+	differ := (a>>distance ^ b) & mask
+	return a ^ differ<<distance, b ^ differ
+}

@@ -56,3 +56,18 @@ func Gram(a *Matrix) *Matrix {
 	m.AddProduct(1, a, a)
 	return m
 }
+
+// SquaredNorms returns the diagonal of m'm, for a matrix that is not symmetric.
+func (m *Matrix) SquaredNorms() []float64 {
+	sums := make([]float64, len(m.panels)*side)
+	parallel.For(len(m.panels), func(p int) {
+		var own simd.TileRow
+		for i := m.top(p); i < m.rows; i++ {
+			for j, x := range &m.panels[p][i] {
+				own[j] += x * x
+			}
+		}
+		copy(sums[p*side:], own[:])
+	})
+	return sums[:m.cols]
+}

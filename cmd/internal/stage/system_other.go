@@ -5,3 +5,5 @@ package stage
 import "os"
 
 func widenPipe(*os.File) {}
+
+func preferHugePages() {}
