@@ -1,6 +1,7 @@
 package mate
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -14,7 +15,7 @@ import (
 // placed dam is with her cheapest sire at those prices. A new dam displaces others along the cheapest chain that ends at a sire with room.
 func assign(costs [][]float64, capacity int, report progress.Reporter) (sireOf []int, stuck int) {
 	sires, dams := len(costs[0]), len(costs)
-	a := &assignment{costs: costs, capacity: capacity, price: make([]float64, sires), damsOf: make([][]int, sires), moves: make([][]move, sires)}
+	a := &assignment{costs: costs, capacity: capacity, price: make([]float64, sires), damsOf: make([][]int, sires), moves: make([][]float64, sires)}
 	// If every place is taken in the end, any prices may start, and those that level the sires keep the chains short.
 	// A few dams that cost nothing bring that about.
 	if spare := sires*capacity - dams; spare < sires {
@@ -43,13 +44,8 @@ type assignment struct {
 	capacity int
 	price    []float64
 	damsOf   [][]int
-	// moves[from][to] is the cheapest way to pass one dam between two sires. A row is empty when out of date.
-	moves [][]move
-}
-
-type move struct {
-	dam  int
-	cost float64
+	// moves[from][to] is the least cost of passing one dam between two sires. A row is empty when out of date.
+	moves [][]float64
 }
 
 func (a *assignment) levelPrices() {
@@ -64,13 +60,16 @@ func (a *assignment) levelPrices() {
 	}
 }
 
-func (a *assignment) movesFrom(sire int) []move {
+func (a *assignment) movesFrom(sire int) []float64 {
 	if len(a.moves[sire]) == 0 {
-		moves := slices.Repeat([]move{{cost: math.Inf(1)}}, len(a.price))
+		moves := a.moves[sire]
+		for range a.price {
+			moves = append(moves, math.Inf(1))
+		}
 		for _, dam := range a.damsOf[sire] {
 			for to, cost := range a.costs[dam] {
-				if cost -= a.costs[dam][sire]; cost < moves[to].cost {
-					moves[to] = move{dam, cost}
+				if cost -= a.costs[dam][sire]; cost < moves[to] {
+					moves[to] = cost
 				}
 			}
 		}
@@ -82,48 +81,51 @@ func (a *assignment) movesFrom(sire int) []move {
 // place runs Dijkstra's search from a new dam, and reports whether it reached a sire with room.
 func (a *assignment) place(dam int) bool {
 	type step struct {
-		distance  float64
-		dam, from int
-		settled   bool
+		sire, from int32
+		distance   float64
 	}
-	steps := make([]step, len(a.price))
-	for sire := range steps {
-		steps[sire] = step{distance: a.costs[dam][sire] + a.price[sire], dam: dam, from: -1}
+	open := make([]step, len(a.price))
+	for sire := range open {
+		open[sire] = step{int32(sire), -1, math.Inf(1)}
 	}
-	full := func(sire int) bool { return len(a.damsOf[sire]) == a.capacity }
-	for {
+	var settled []step
+	for last, base, moves := int32(-1), 0.0, a.costs[dam]; ; {
 		nearest, least := -1, math.Inf(1)
-		for sire := range steps {
-			if s := &steps[sire]; !s.settled && (s.distance < least || s.distance == least && nearest >= 0 && !full(sire)) {
-				nearest, least = sire, s.distance
+		for k := range open {
+			s := &open[k]
+			if distance := base + moves[s.sire] + a.price[s.sire]; distance < s.distance {
+				s.distance, s.from = distance, last
+			}
+			if s.distance < least || s.distance == least && nearest >= 0 && len(a.damsOf[s.sire]) < a.capacity {
+				nearest, least = k, s.distance
 			}
 		}
 		if nearest < 0 {
 			return false
 		}
-		if !full(nearest) {
-			for sire, s := range steps {
-				if s.settled {
-					a.price[sire] += least - s.distance
+		last, settled = open[nearest].sire, append(settled, open[nearest])
+		if len(a.damsOf[last]) < a.capacity {
+			// A sire was settled after the one that he was reached from, so one pass backwards follows the chain.
+			for _, s := range slices.Backward(settled) {
+				if a.price[s.sire] += least - s.distance; s.sire == last {
+					a.pass(dam, int(s.from), int(s.sire))
+					last = s.from
 				}
-			}
-			for sire := nearest; sire >= 0; sire = steps[sire].from {
-				a.pass(steps[sire].dam, steps[sire].from, sire)
 			}
 			return true
 		}
-		steps[nearest].settled = true
-		for to, m := range a.movesFrom(nearest) {
-			if distance := least + m.cost + a.price[to] - a.price[nearest]; distance < steps[to].distance && !steps[to].settled {
-				steps[to] = step{distance: distance, dam: m.dam, from: nearest}
-			}
-		}
+		open = slices.Delete(open, nearest, nearest+1)
+		base, moves = least-a.price[last], a.movesFrom(int(last))
 	}
 }
 
+// pass gives a sire the dam that is cheapest to take from another or, if there is none, the new one.
 func (a *assignment) pass(dam, from, to int) {
-	a.damsOf[to], a.moves[to] = append(a.damsOf[to], dam), nil
 	if from >= 0 {
+		dam = slices.MinFunc(a.damsOf[from], func(x, y int) int {
+			return cmp.Compare(a.costs[x][to]-a.costs[x][from], a.costs[y][to]-a.costs[y][from])
+		})
 		a.damsOf[from] = slices.DeleteFunc(a.damsOf[from], func(other int) bool { return other == dam })
 	}
+	a.damsOf[to], a.moves[to] = append(a.damsOf[to], dam), a.moves[to][:0]
 }

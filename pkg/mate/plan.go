@@ -48,7 +48,7 @@ func Plan(m *geno.Matrix, p Parents, g Goal, report progress.Reporter) (*frame.F
 	if perSire*sires < dams {
 		return nil, fmt.Errorf("%d sires with %d matings each cannot serve %d dams; raise --max-per-sire, or choose more sires or fewer dams", sires, perSire, dams)
 	}
-	if err := memory.Check(12*float64(sires)*float64(2*dams+sires), fmt.Sprintf("a plan for %d sires and %d dams", sires, dams)); err != nil {
+	if err := memory.Check(8*float64(sires)*float64(2*dams+sires), fmt.Sprintf("a plan for %d sires and %d dams", sires, dams)); err != nil {
 		return nil, err
 	}
 	relationship, err := relationships(m.Markers(), p)

@@ -36,7 +36,7 @@ func (l *learner) exactBytes(t *fit.Training) float64 {
 // exact fits by factoring the covariance of the records.
 func (l *learner) exact(t *fit.Training) (*fitted, error) {
 	if err := memory.Check(l.exactBytes(t), fmt.Sprintf("exact REML on %d records", len(t.Y))); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w, or genotypes with --solver iterative", err)
 	}
 	if err := l.completeRelationships(); err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 const Depression = "inbreeding_depression"
 
 // directional is the covariate of genomic inbreeding, F = 1 - Σh/Σ2pq. Fitting it gives the dominance effects
-// a common mean μ = -b/Σ2pq, where D alone takes it to be zero (Xiang et al. 2016).
+// a common mean μ = -b/Σ2pq, where D alone takes it to be zero.
 type directional struct {
 	// unit is the effects of d = 1 and a = 0 at every marker, and additive and dominance what they give each individual.
 	unit                *fit.Effects
