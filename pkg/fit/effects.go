@@ -36,7 +36,7 @@ func NewEffects(loci []geno.Locus, tallies []geno.Tally, dominance bool) *Effect
 func (e *Effects) Score(calls []geno.Calls, n int) (additive, dominance []float64) {
 	sum := func(effects []float64, code func(j, count int) float64) []float64 {
 		used := slices.DeleteFunc(geno.Span(0, len(effects)), func(j int) bool { return effects[j] == 0 })
-		return coded.SumOf(len(used), func(k int) coded.Column {
+		return coded.Sum(len(used), func(k int) coded.Column {
 			j := used[k]
 			return coded.Column{Calls: calls[j], Values: [4]float64{effects[j] * code(j, 0), effects[j] * code(j, 1), effects[j] * code(j, 2)}}
 		}, n)

@@ -145,7 +145,7 @@ func (f *fitted) predict(calls []geno.Calls, n int) []float64 {
 			columns[k].Calls = calls[j]
 			floats.ScaleTo(columns[k].Values[:], neuron[firstInput+k], f.codes[k][:])
 		}
-		for i, sum := range coded.Sum(columns, n) {
+		for i, sum := range coded.Sum(len(columns), func(j int) coded.Column { return columns[j] }, n) {
 			total[i] += f.reach * neuron[output] * math.Tanh(neuron[bias]+sum)
 		}
 	}

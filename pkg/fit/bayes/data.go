@@ -55,9 +55,8 @@ func newData(all *geno.Markers, t *fit.Training, dominance bool) (*data, error) 
 	if err := memory.Check(float64(len(all.Loci()))*float64(all.N())/2, fmt.Sprintf("sampling %d markers", len(all.Loci()))); err != nil {
 		return nil, err
 	}
-	var calls []geno.Calls
-	heterozygotes := 0
-	d.tallies = all.Tallies(t.Individual)
+	d.tallies, d.markers = all.Tallies(t.Individual), make([]marker, 0, len(all.Loci()))
+	calls, heterozygotes := make([]geno.Calls, 0, len(all.Loci())), 0
 	for j, tally := range d.tallies {
 		if m := newMarker(tally, j, dominance); m.xx > 0 {
 			d.markers, calls = append(d.markers, m), append(calls, all.Calls()[j])

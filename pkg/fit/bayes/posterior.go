@@ -9,7 +9,6 @@ import (
 
 	"github.com/gsim/gsim/pkg/fit"
 	"github.com/gsim/gsim/pkg/frame"
-	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/internal/coded"
 	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/progress"
@@ -131,15 +130,10 @@ func (d *data) effects(a, dominance, inclusion []float64) *fit.Effects {
 
 // reliabilities returns 1 - PEV/(σa² Gii), with G scaled to a mean diagonal of 1 over the records, as σa² is.
 func (d *data) reliabilities(pev []float64, additive float64) []float64 {
-	squares := make([]coded.Column, len(d.markers))
-	for j := range d.markers {
-		m := &d.markers[j]
-		squares[j].Calls = d.all.Calls()[m.locus]
-		for state := range geno.Missing {
-			squares[j].Values[state] = fastmath.Square(float64(m.codes[alleles][state]))
-		}
-	}
-	reliabilities := coded.Sum(squares, d.all.N())
+	reliabilities := coded.Sum(len(d.markers), func(j int) coded.Column {
+		x := &d.markers[j].codes[alleles]
+		return coded.Column{Calls: d.all.Calls()[d.markers[j].locus], Values: [4]float64{float64(x[0]), float64(x[1]), float64(x[2])}}.Squared()
+	}, d.all.N())
 	scale := additive / d.meanSquare()
 	for i, own := range reliabilities {
 		reliabilities[i] = 0

@@ -74,12 +74,11 @@ type distances struct {
 func (c codes) distances(calls []geno.Calls, n int, training, others []int, among bool, report progress.Reporter) distances {
 	chosen := slices.Concat(training, others)
 	calls = geno.SelectCalls(calls, n, chosen)
-	var columns, squares []coded.Column
+	columns := make([]coded.Column, 0, c.inputs())
 	for _, kind := range c {
 		for j, v := range kind {
 			if v != [4]float64{} {
 				columns = append(columns, coded.Column{Calls: calls[j], Values: v})
-				squares = append(squares, coded.Column{Calls: calls[j], Values: [4]float64{v[0] * v[0], v[1] * v[1], v[2] * v[2]}})
 			}
 		}
 	}
@@ -87,7 +86,7 @@ func (c codes) distances(calls []geno.Calls, n int, training, others []int, amon
 	if among {
 		from = 0
 	}
-	d := distances{coded.NewTriangle(from, len(chosen)), coded.Sum(squares, len(chosen))}
+	d := distances{coded.NewTriangle(from, len(chosen)), coded.Sum(len(columns), func(j int) coded.Column { return columns[j].Squared() }, len(chosen))}
 	task := report.Start("distances", len(columns))
 	defer task.Done()
 	d.products.AddGram(1, columns, len(chosen), task)

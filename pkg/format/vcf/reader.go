@@ -14,12 +14,8 @@ import (
 	"github.com/gsim/gsim/pkg/format/internal/genofile"
 	"github.com/gsim/gsim/pkg/format/internal/lines"
 	"github.com/gsim/gsim/pkg/geno"
-	"github.com/gsim/gsim/pkg/internal/parallel"
 	"github.com/gsim/gsim/pkg/progress"
 )
-
-// chunkSize is a number of bytes that stays in a core's cache between reading and parsing.
-const chunkSize = 256 << 10
 
 // recordBytes is about the length of a record of n samples that holds GT alone.
 func recordBytes(n int) int { return 32 + cellSize*n }
@@ -47,7 +43,17 @@ func NewReader(r io.Reader, report progress.Reporter) (*Reader, error) {
 // Read returns the next block of loci.
 func (r *Reader) Read() (*geno.Matrix, error) {
 	for r.err == nil {
-		block := r.join(r.readPieces())
+		n := len(r.samples)
+		chunks := max(2, genofile.BlockLoci(n)*recordBytes(n)/max(lines.ChunkSize, recordBytes(n)))
+		pieces, err := lines.ParseChunks(r.in, chunks, func(chunk lines.Chunk) (piece, error) {
+			p := r.parsers.Get().(*parser)
+			defer r.parsers.Put(p)
+			return p.parseChunk(chunk)
+		})
+		block := r.join(pieces)
+		if r.err = err; errors.Is(err, io.EOF) {
+			r.err = r.finish()
+		}
 		if len(block.Loci) > 0 && (r.err == nil || errors.Is(r.err, io.EOF)) {
 			return block, nil
 		}
@@ -55,29 +61,6 @@ func (r *Reader) Read() (*geno.Matrix, error) {
 	return nil, r.err
 }
 
-// readPieces parses about a block's worth of text. Goroutines take turns to read
-// a chunk, so that one reads while the others parse, and none outlives the call.
-func (r *Reader) readPieces() []piece {
-	n := len(r.samples)
-	pieces := make([]piece, max(2, genofile.BlockLoci(n)*recordBytes(n)/max(chunkSize, recordBytes(n))))
-	var turn sync.Mutex
-	next := 0
-	parallel.For(len(pieces), func(int) {
-		p := r.parsers.Get().(*parser)
-		defer r.parsers.Put(p)
-		turn.Lock()
-		out := &pieces[next]
-		next++
-		out.err = r.in.Fill(&p.chunk, chunkSize)
-		turn.Unlock()
-		if out.err == nil {
-			*out = p.parseChunk()
-		}
-	})
-	return pieces
-}
-
-// join makes a block of the pieces before the first error, which it records.
 func (r *Reader) join(pieces []piece) *geno.Matrix {
 	size := 0
 	for _, p := range pieces {
@@ -85,12 +68,6 @@ func (r *Reader) join(pieces []piece) *geno.Matrix {
 	}
 	block := &geno.Matrix{Samples: r.samples, Phased: true, Loci: make([]geno.Locus, 0, size), Calls: make([]geno.Calls, 0, size)}
 	for _, p := range pieces {
-		if r.err = p.err; errors.Is(p.err, io.EOF) {
-			r.err = r.finish()
-		}
-		if r.err != nil {
-			break
-		}
 		if p.unended {
 			r.report.Notef("the last line has no line end; check that the file is not cut short")
 		}

@@ -31,23 +31,21 @@ type piece struct {
 	calls    []geno.Calls
 	unphased bool
 	unended  bool
-	err      error
 }
 
 // parser is one goroutine's scratch space.
 type parser struct {
 	header
-	chunk lines.Chunk
 	cells []byte
 	chrom string // of the last locus
 }
 
-func (p *parser) parseChunk() (out piece) {
+func (p *parser) parseChunk(chunk lines.Chunk) (out piece, _ error) {
 	// A record takes two bytes a sample or more, which bounds the memory that short lines can claim.
 	n := len(p.samples)
-	most := min(p.chunk.Count, 1+len(p.chunk.Text)/(2*n+fixedCount))
+	most := min(chunk.Count, 1+len(chunk.Text)/(2*n+fixedCount))
 	out.loci, out.calls = make([]geno.Locus, 0, most), geno.NewCalls(most, n)
-	for line := range p.chunk.Lines() {
+	for line := range chunk.Lines() {
 		if line.Text = trimEnd(line.Text); len(line.Text) == 0 {
 			continue
 		}
@@ -56,11 +54,11 @@ func (p *parser) parseChunk() (out piece) {
 			if line.Unended {
 				err = fmt.Errorf("the file stops within this line, so it is probably cut short: %w", err)
 			}
-			return piece{err: line.Errorf("%w", err)}
+			return out, line.Errorf("%w", err)
 		}
 	}
 	out.calls = out.calls[:out.kept]
-	return out
+	return out, nil
 }
 
 func (p *parser) parseRecord(out *piece, line lines.Line) error {

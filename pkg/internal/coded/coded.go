@@ -13,6 +13,14 @@ type Column struct {
 	Values [4]float64
 }
 
+// Squared returns the column with its values squared.
+func (c Column) Squared() Column {
+	for state, value := range c.Values {
+		c.Values[state] = value * value
+	}
+	return c
+}
+
 // statesOf is how many states the calls can take.
 func statesOf(calls geno.Calls) int {
 	if calls.Missing == nil {

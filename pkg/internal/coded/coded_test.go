@@ -78,7 +78,7 @@ func TestWholeRowsHaveTheBitsOfTheTriangle(t *testing.T) {
 func TestSum(t *testing.T) {
 	for _, loci := range []int{0, 1, 333} {
 		columns, z := draw(131, loci)
-		got := coded.Sum(columns, len(z))
+		got := coded.Sum(len(columns), func(j int) coded.Column { return columns[j] }, len(z))
 		for i, row := range z {
 			want := 0.0
 			for _, value := range row {

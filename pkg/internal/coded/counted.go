@@ -27,7 +27,7 @@ func (t Triangle) addCounted(scale float64, columns []Column, n int) {
 
 // offsets returns each individual's x·c + c·c/2.
 func offsets(columns []Column, n int) []float64 {
-	return SumOf(len(columns), func(j int) Column {
+	return Sum(len(columns), func(j int) Column {
 		c := columns[j].Values[1]
 		return Column{columns[j].Calls, [4]float64{c*c/2 - c, c * c / 2, c*c/2 + c}}
 	}, n)

@@ -28,7 +28,7 @@ func TestAgainstPlainLoops(t *testing.T) {
 		states := testkit.States(m)
 		triangle := coded.NewTriangle(from, to)
 		triangle.AddGram(0.5, columns, n, progress.Reporter{}.Start("", 0))
-		sums := coded.Sum(columns, n)
+		sums := coded.Sum(len(columns), func(j int) coded.Column { return columns[j] }, n)
 		for i := from; i < to; i++ {
 			for j, column := range columns {
 				sums[i] -= column.Values[states[j][i]]

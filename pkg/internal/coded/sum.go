@@ -5,14 +5,9 @@ import (
 	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
-// Sum is SumOf for a list of columns.
-func Sum(columns []Column, n int) []float64 {
-	return SumOf(len(columns), func(j int) Column { return columns[j] }, n)
-}
-
-// SumOf returns the sum of so many columns for each of n individuals. An individual's
+// Sum returns the sum of so many columns for each of n individuals. An individual's
 // sum depends neither on the number of threads nor on the other individuals.
-func SumOf(count int, column func(j int) Column, n int) []float64 {
+func Sum(count int, column func(j int) Column, n int) []float64 {
 	partial := make([][][8][8]float64, pieces)
 	parallel.For(pieces, func(piece int) {
 		partial[piece] = make([][8][8]float64, geno.Words(n))
