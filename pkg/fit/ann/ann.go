@@ -140,12 +140,12 @@ type fitted struct {
 func (f *fitted) predict(calls []geno.Calls, n int) []float64 {
 	total := slices.Repeat([]float64{f.middle}, n)
 	for neuron := range f.network.neurons() {
-		columns := make([]coded.Column, len(f.markers))
-		for k, j := range f.markers {
-			columns[k].Calls = calls[j]
-			floats.ScaleTo(columns[k].Values[:], neuron[firstInput+k], f.codes[k][:])
+		input := func(k int) coded.Column {
+			column := coded.Column{Calls: calls[f.markers[k]]}
+			floats.ScaleTo(column.Values[:], neuron[firstInput+k], f.codes[k][:])
+			return column
 		}
-		for i, sum := range coded.Sum(len(columns), func(j int) coded.Column { return columns[j] }, n) {
+		for i, sum := range coded.Sum(len(f.markers), input, n) {
 			total[i] += f.reach * neuron[output] * math.Tanh(neuron[bias]+sum)
 		}
 	}

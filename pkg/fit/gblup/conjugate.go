@@ -3,6 +3,7 @@ package gblup
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gsim/gsim/pkg/internal/linalg"
 	"github.com/gsim/gsim/pkg/progress"
@@ -23,7 +24,7 @@ func newConjugate(v *implicit, theta []float64, random *rand.Rand, task progress
 	const blocks = 12 // whose 192 columns save about a third of the steps on 100,000 cattle
 	n, e := len(v.r), len(v.terms)
 	c := &conjugate{implicit: v, residual: theta[e], task: task}
-	withoutResidual := append(theta[:e:e], 0)
+	withoutResidual := slices.Concat(theta[:e], []float64{0})
 	omega, y := linalg.New(n, blocks*width), linalg.New(n, blocks*width)
 	for b := range blocks {
 		in, out := v.project(signs(n, random)), v.newBlock()

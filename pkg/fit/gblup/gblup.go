@@ -146,6 +146,9 @@ const (
 	mostExactIndividuals = 40_000
 )
 
+// leastIterativeRecords, beyond the fixed effects, keep the likelihood from being so flat that its noisy gradient leads anywhere.
+const leastIterativeRecords = 20
+
 // choose picks the path, and says which.
 func (l *learner) choose(t *fit.Training) (func(*fit.Training) (*fitted, error), error) {
 	possible := t.Classes == 0 && !t.LeaveOneOut && len(l.kinds)+len(t.Random) < simd.StripWidth
@@ -153,6 +156,8 @@ func (l *learner) choose(t *fit.Training) (func(*fit.Training) (*fitted, error),
 	switch {
 	case l.solver == Iterative && !possible:
 		return nil, errors.New("the iterative solver takes neither --ordinal nor --loo, and at most 13 random factors; use --solver exact, or bayesr --ordinal, or --cv")
+	case l.solver == Iterative && len(t.Y) < len(t.Fixed)+leastIterativeRecords:
+		return nil, fmt.Errorf("%d records are too few for stochastic REML; use --solver exact", len(t.Y))
 	case l.solver == Iterative, l.solver != Exact && possible && large && l.relationships == nil:
 		t.Report.Notef("iterative solver for %d records: conjugate gradients and stochastic REML, with approximate reliabilities", len(t.Y))
 		return l.iterative, nil

@@ -64,10 +64,13 @@ func TestAwkwardProblemsConverge(t *testing.T) {
 			return p.withRandomCopy("pen")
 		},
 	} {
-		for seed := range uint64(60) {
+		for seed := range uint64(62) {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
 				p := build(seed)
 				p.method.Dominance = seed%2 == 1 && name != "inbred"
+				if seed >= 60 && name != "tiny" {
+					p.method.Solver = gblup.Iterative
+				}
 				result, _ := p.run(t)
 				for _, column := range []string{"total", "reliability"} {
 					if math.IsNaN(slices.Max(numbers(result.Predictions, column))) {
