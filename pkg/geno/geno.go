@@ -76,9 +76,6 @@ func (m *Matrix) IDs() []string {
 
 // SelectLoci returns the given loci, in the given order.
 func (m *Matrix) SelectLoci(loci []int) *Matrix {
-	if isSpan(loci, len(m.Loci)) {
-		return new(*m)
-	}
 	picked := &Matrix{Samples: m.Samples, Phased: m.Phased, Loci: make([]Locus, len(loci)), Calls: make([]Calls, len(loci))}
 	for to, from := range loci {
 		picked.Loci[to], picked.Calls[to] = m.Loci[from], m.Calls[from]

@@ -16,6 +16,9 @@ func (m *Matrix) Markers() *Markers {
 	if !slices.IsSortedFunc(loci, compare) {
 		slices.SortStableFunc(loci, compare)
 	}
+	if isSpan(loci, len(m.Loci)) {
+		return &Markers{m}
+	}
 	return &Markers{m.SelectLoci(loci)}
 }
 
