@@ -70,6 +70,9 @@ func TestGuideFitterAgreesWithGBLUP(t *testing.T) {
 }
 
 func TestGuideGivesItsFigures(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fits to real data are too long for -short")
+	}
 	if found, _ := condition("reference"); !found {
 		t.Skip("GSIM_REFERENCE_DIR is not set")
 	}

@@ -13,6 +13,9 @@ var (
 )
 
 func TestHelpExamplesRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the examples' full-length fits are too long for -short")
+	}
 	dependOnSources(t)
 	for _, program := range programs {
 		testHelp(t, program)

@@ -41,6 +41,10 @@ func (p problem) withRandomCopy(column string) problem {
 }
 
 func TestAwkwardProblemsConverge(t *testing.T) {
+	seeds := uint64(62) // the last two for the iterative solver
+	if testing.Short() {
+		seeds = 60
+	}
 	for name, build := range map[string]func(seed uint64) problem{
 		"noise":       func(s uint64) problem { return ordinary(s, 30, 200, 0, 1) },
 		"no noise":    func(s uint64) problem { return ordinary(s, 30, 60, 1, 0) },
@@ -64,7 +68,7 @@ func TestAwkwardProblemsConverge(t *testing.T) {
 			return p.withRandomCopy("pen")
 		},
 	} {
-		for seed := range uint64(62) {
+		for seed := range seeds {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
 				p := build(seed)
 				p.method.Dominance = seed%2 == 1 && name != "inbred"

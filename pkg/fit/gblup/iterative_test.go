@@ -53,6 +53,9 @@ func TestIterativeSolverAgreesWithExact(t *testing.T) {
 		"large units": plain(8, 0, 1).withTrait(func(y float64) float64 { return 1e30 * (y + 1e3) }),
 	} {
 		t.Run(name, func(t *testing.T) {
+			if testing.Short() && !p.method.Dominance {
+				t.Skip("the fits with dominance use every kernel")
+			}
 			t.Parallel()
 			exact, _ := p.run(t)
 			p.method.Solver = gblup.Iterative
