@@ -61,7 +61,11 @@ func TestClassProbabilitiesAreCalibrated(t *testing.T) {
 
 // Rare classes, classes absent from a fold, levels with one class or one record, and noise.
 func TestAwkwardOrdinalDataConverge(t *testing.T) {
-	for seed := range uint64(40) {
+	seeds := uint64(40)
+	if testing.Short() {
+		seeds = 8
+	}
+	for seed := range seeds {
 		random, n := rng.New(seed).Rand(), 30+int(seed)*2
 		herd := fittest.Herd{Genotypes: testkit.Genotypes(seed, n, 5+int(seed%7)*20, 0)}
 		y, pens := make([]float64, n), make([]string, n)
