@@ -67,6 +67,7 @@ func (c Conversion) Run(output *Output) (others []*Table, written bool, err erro
 
 func (c Conversion) survey() (contigs []string, phased bool, err error) {
 	phased, seen := true, geno.Names{}
+	c.Options.Report.OnNote = nil // the pass that writes says it all
 	_, _, err = c.pass(func(t *Table) error {
 		return geno.EachBlock(t.blocks, func(block *geno.Matrix) error {
 			phased = phased && block.Phased
@@ -102,6 +103,9 @@ func (c Conversion) pass(use func(*Table) error) (others []*Table, found bool, e
 
 // noteRepeats reports a repeated marker ID. To bound its memory it compares hashes, and those of one stretch at a time.
 func noteRepeats(t *Table, report progress.Reporter) geno.Reader {
+	if report.OnNote == nil {
+		return t.Blocks()
+	}
 	const stretch = 1 << 17
 	blocks, seed, seen, noted := t.Blocks(), maphash.MakeSeed(), make(map[uint64]struct{}, stretch/2), false
 	return geno.ReaderFunc(func() (*geno.Matrix, error) {
