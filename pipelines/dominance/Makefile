@@ -49,4 +49,4 @@ $(OUT)/table.html $(OUT)/curves.html:
 # One replicate in detail: the forest's importance beside the true QTL, LD, G and D.
 .INTERMEDIATE: $(OUT)/1.herd
 $(OUT)/example.html: $(OUT)/1.herd
-	gsim-pheno -q $< --h2 0.3 --d2 0.15 | gsim-fit -q rf | gsim-eval report --title "One replicate" -o $@
+	gsim-pheno -q $< --h2 0.3 --d2 0.15 | gsim-fit -q gblup-d | gsim-fit -q rf | gsim-eval report --title "One replicate" -o $@

@@ -73,7 +73,7 @@ func (p *Page) addManhattans(set table.Set) error {
 		return err
 	}
 	if t := set[table.Importance]; t != nil {
-		if err := add("importance", "Scaled permutation importance", t.Frame, "importance", func(x float64) float64 { return x }); err != nil {
+		if err := add("importance", "Scaled importance", t.Frame, "importance", func(x float64) float64 { return x }); err != nil {
 			return t.Fault(err)
 		}
 	}
