@@ -4,6 +4,8 @@ include ../common.mk
 SECTIONS ?= headline shapes inputs processors tenfold scale
 PEERS ?= $(OUT)/peers
 PAGE = ../../docs/performance.md
+cpu = $(shell sed -n 's/^$1\s*: //p; T; q' /proc/cpuinfo)
+PROCESSOR = $(call cpu,model name) (family $(call cpu,cpu family)$(if $(filter avx512f,$(call cpu,flags)), with AVX-512))
 export PATH := $(abspath $(OUT)/bin):$(abspath $(PEERS)/bin):$(PATH)
 .NOTPARALLEL:
 
@@ -13,7 +15,7 @@ page: $(OUT)/table.md
 table: $(OUT)/table.md
 
 $(OUT)/table.md: $(SECTIONS:%=$(OUT)/%.md)
-	{ printf '\nOn %s cores of %s, with %s GB.\n' "$$(nproc)" "$$(sed -n 's/^model name\s*: //p; T; q' /proc/cpuinfo)$$(grep -qw avx512f /proc/cpuinfo && echo ' (AVX-512)')" \
+	{ printf '\nOn %s cores of %s, with %s GB.\n' "$$(nproc)" "$(PROCESSOR)" \
 	    "$$(free -g | awk '/Mem/ { print $$2 }')"; cat $^; } > $@
 
 $(OUT)/%.md: | $(OUT)/bin $(PEERS)/bin/Rscript
