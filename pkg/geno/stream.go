@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
 // Reader yields a matrix in blocks of consecutive loci, which share their samples.
@@ -58,6 +60,6 @@ func ReadAll(r Reader) (*Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	all.Loci, all.Calls = slices.Concat(loci...), slices.Concat(calls...)
+	parallel.Do(func() { all.Loci = slices.Concat(loci...) }, func() { all.Calls = slices.Concat(calls...) })
 	return all, nil
 }

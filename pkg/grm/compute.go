@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gsim/gsim/pkg/geno"
 	"github.com/gsim/gsim/pkg/internal/coded"
 	"github.com/gsim/gsim/pkg/internal/memory"
+	"github.com/gsim/gsim/pkg/internal/parallel"
 	"github.com/gsim/gsim/pkg/progress"
 )
 
@@ -77,19 +79,28 @@ func Compute(markers *geno.Markers, kinds []Kind, options Options, report progre
 // Code returns the columns of Z, one for each marker, and the divisor of ZZ'. A marker that says nothing has zeros.
 func Code(markers *geno.Markers, kind Kind, options Options) (columns []coded.Column, divisor float64, err error) {
 	columns = make([]coded.Column, len(markers.Calls()))
-	heterozygotes := 0
-	for j, calls := range markers.Calls() {
-		tally := calls.Tally(markers.N())
-		p := tally.Freq()
-		if options.Frequencies != nil {
-			p = options.Frequencies[j]
+	variances := make([]float64, len(columns))
+	var anyHet atomic.Bool
+	parallel.Ranges(len(columns), 4096, func(from, to int) {
+		for j := from; j < to; j++ {
+			calls := markers.Calls()[j]
+			tally := calls.Tally(markers.N())
+			p := tally.Freq()
+			if options.Frequencies != nil {
+				p = options.Frequencies[j]
+			}
+			if codes, v := options.Coding.Codes(kind, tally, p); v > 0 {
+				columns[j], variances[j] = coded.Column{Calls: calls, Values: codes}, v
+			}
+			if tally[1] > 0 && !anyHet.Load() {
+				anyHet.Store(true)
+			}
 		}
-		if codes, v := options.Coding.Codes(kind, tally, p); v > 0 {
-			columns[j], divisor = coded.Column{Calls: calls, Values: codes}, divisor+v
-		}
-		heterozygotes += tally[1]
+	})
+	for _, v := range variances {
+		divisor += v
 	}
-	if kind == Dominance && heterozygotes == 0 {
+	if kind == Dominance && !anyHet.Load() {
 		return nil, 0, ErrNoHeterozygotes
 	}
 	if divisor == 0 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gsim/gsim/pkg/internal/coded"
+	"github.com/gsim/gsim/pkg/internal/parallel"
 )
 
 // Kind is the genetic effect whose covariance a matrix describes.
@@ -62,6 +63,13 @@ func (m *Matrix) RowsTo(dst []float32, first int) {
 		}
 		return
 	}
+	parallel.Ranges(rows, 32, func(from, to int) { m.mirror(dst[from*n:to*n], first+from) })
+}
+
+// mirror is RowsTo for a matrix that is held whole.
+func (m *Matrix) mirror(dst []float32, first int) {
+	n := m.N()
+	rows := len(dst) / n
 	for r := range rows {
 		copy(dst[r*n:], m.Lower(first+r))
 	}

@@ -8,13 +8,22 @@ import (
 	"sync"
 )
 
-// hugePagesOnce waits for the first collection, so that small jobs are spared it.
+// hugePagesOnce waits for large input or the first collection, so that small jobs are spared it.
 var hugePagesOnce = sync.OnceFunc(preferHugePages)
+
+// prepareHeap asks for huge pages at once if a file is large enough to repay that.
+func prepareHeap(paths []string) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil && info.Size() > 1<<20 {
+			hugePagesOnce()
+		}
+	}
+}
 
 // paceCollector sets, after each garbage collection, how far the heap may grow before the next. Genotypes and matrices cost
 // the collector nothing, so they need not be allowed to double; the names of many markers cost it much.
 func paceCollector() {
-	const leastSlack = 32 << 20
+	const leastSlack = 64 << 20
 	if os.Getenv("GOGC") != "" {
 		return
 	}

@@ -41,6 +41,7 @@ func newStage(ctx *cli.Context, command Command, title string, output *table.Out
 			return nil, err
 		}
 	}
+	prepareHeap(s.Operands)
 	return s, s.checkPaths()
 }
 

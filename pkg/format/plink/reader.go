@@ -66,10 +66,8 @@ func (r *BedReader) Read() (block *geno.Matrix, err error) {
 func (r *BedReader) readBlock() (*geno.Matrix, error) {
 	n, block := len(r.samples), &geno.Matrix{Samples: r.samples}
 	var bimErr, bedErr error
-	parallel.For(2, func(file int) {
-		if file == 0 {
-			block.Loci, bimErr = r.readLoci()
-		} else if bedErr = r.readRows(); bedErr == nil {
+	parallel.Do(func() { block.Loci, bimErr = r.readLoci() }, func() {
+		if bedErr = r.readRows(); bedErr == nil {
 			block.Calls, block.Phased = decodeRows(r.rows, n)
 		}
 	})

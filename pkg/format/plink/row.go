@@ -1,13 +1,12 @@
 package plink
 
 import (
-	"encoding/binary"
 	"slices"
 	"sync/atomic"
 
 	"github.com/gsim/gsim/pkg/geno"
-	"github.com/gsim/gsim/pkg/internal/fastmath"
 	"github.com/gsim/gsim/pkg/internal/parallel"
+	"github.com/gsim/gsim/pkg/internal/simd"
 )
 
 // A row of a .bed file has two bits a sample, first sample lowest:
@@ -19,7 +18,7 @@ import (
 //	   1   1  none
 //
 // Sixteen bytes thus hold the samples of one word of a geno.Bits.
-const wordBytes = 16
+const wordBytes = simd.ZippedBytes
 
 func rowBytes(n int) int { return (n + 3) / 4 }
 
@@ -52,8 +51,8 @@ func decodeRow(calls *geno.Calls, row []byte, n int, scratch geno.Bits) (anyHet 
 	hap1, hap2 := calls.Hap1[:len(scratch)], calls.Hap2[:len(scratch)]
 	var tail [wordBytes]byte
 	copy(tail[:], row[last*wordBytes:])
-	unzip(hap1[:last], hap2, row)
-	unzip(hap1[last:], hap2[last:], tail[:])
+	simd.Unzip(hap1[:last], hap2, row)
+	simd.Unzip(hap1[last:], hap2[last:], tail[:])
 	hap1[last] |= ^lastWordMask(n) // the padding becomes code 3, which sets no bit
 	hap2[last] |= ^lastWordMask(n)
 
@@ -82,40 +81,8 @@ func appendRows(out []byte, rows []geno.Calls, n int) []byte {
 		}
 		low[len(low)-1] &= lastWordMask(n)
 		high[len(high)-1] &= lastWordMask(n)
-		zip(out[len(out):cap(out)], low, high)
+		simd.Zip(low, high, out[len(out):cap(out)])
 		out = out[:len(out)+rowBytes(n)]
 	}
 	return out
-}
-
-// unzip parts a row into its even and odd bits. Within 128 bits that rotates the seven
-// bits of each bit's index, which takes six exchanges between the two words.
-func unzip(even, odd geno.Bits, row []byte) {
-	odd = odd[:len(even)]
-	for w := range even {
-		piece := (*[wordBytes]byte)(row[w*wordBytes:])
-		a, b := binary.LittleEndian.Uint64(piece[:]), binary.LittleEndian.Uint64(piece[8:])
-		a, b = fastmath.Exchange(a, b, 32, 0x00000000ffffffff)
-		a, b = fastmath.Exchange(a, b, 16, 0x0000ffff0000ffff)
-		a, b = fastmath.Exchange(a, b, 8, 0x00ff00ff00ff00ff)
-		a, b = fastmath.Exchange(a, b, 4, 0x0f0f0f0f0f0f0f0f)
-		a, b = fastmath.Exchange(a, b, 2, 0x3333333333333333)
-		even[w], odd[w] = fastmath.Exchange(a, b, 1, 0x5555555555555555)
-	}
-}
-
-// zip undoes unzip.
-func zip(row []byte, even, odd geno.Bits) {
-	odd = odd[:len(even)]
-	for w := range even {
-		a, b := fastmath.Exchange(even[w], odd[w], 1, 0x5555555555555555)
-		a, b = fastmath.Exchange(a, b, 2, 0x3333333333333333)
-		a, b = fastmath.Exchange(a, b, 4, 0x0f0f0f0f0f0f0f0f)
-		a, b = fastmath.Exchange(a, b, 8, 0x00ff00ff00ff00ff)
-		a, b = fastmath.Exchange(a, b, 16, 0x0000ffff0000ffff)
-		a, b = fastmath.Exchange(a, b, 32, 0x00000000ffffffff)
-		piece := (*[wordBytes]byte)(row[w*wordBytes:])
-		binary.LittleEndian.PutUint64(piece[:], a)
-		binary.LittleEndian.PutUint64(piece[8:], b)
-	}
 }

@@ -34,13 +34,7 @@ func (w *BedWriter) Write(block *geno.Matrix) error {
 		}
 	}
 	var bimErr, bedErr error
-	parallel.For(2, func(file int) {
-		if file == 0 {
-			bimErr = w.writeLoci(block.Loci)
-		} else {
-			bedErr = w.writeRows(block.Calls, len(block.Samples))
-		}
-	})
+	parallel.Do(func() { bimErr = w.writeLoci(block.Loci) }, func() { bedErr = w.writeRows(block.Calls, len(block.Samples)) })
 	if bimErr != nil {
 		return fmt.Errorf(".bim: %w", bimErr)
 	}

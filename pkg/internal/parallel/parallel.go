@@ -15,6 +15,11 @@ func For(n int, work func(i int)) {
 	Workers(n, func() func(int) { return work })
 }
 
+// Do runs unlike jobs side by side.
+func Do(jobs ...func()) {
+	For(len(jobs), func(i int) { jobs[i]() })
+}
+
 // Workers is For with scratch space: each goroutine calls start once and
 // passes its share of the indices to the function that start returns.
 func Workers(n int, start func() func(i int)) {

@@ -20,6 +20,8 @@ func accelerated() (sets []kernels) {
 			add:        addAVX512,
 			dots:       dotsAVX512,
 			follow:     followAVX512,
+			zip:        zipAVX2,
+			unzip:      unzipAVX2,
 			prefetch:   prefetch,
 		})
 	}
@@ -33,6 +35,8 @@ func accelerated() (sets []kernels) {
 		add:        addAVX2,
 		dots:       dotsAVX2,
 		follow:     followAVX2,
+		zip:        zipAVX2,
+		unzip:      unzipAVX2,
 		prefetch:   prefetch,
 	})
 }

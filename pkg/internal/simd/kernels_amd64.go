@@ -8,6 +8,12 @@ package simd
 func prefetch(marker []Slab, slabs []int)
 
 //go:noescape
+func unzipAVX2(even []uint64, odd []uint64, zipped []byte)
+
+//go:noescape
+func zipAVX2(even []uint64, odd []uint64, zipped []byte)
+
+//go:noescape
 func mismatchesAVX2(counts *MismatchTile, rows []AlleleWord, cols []AlleleWord)
 
 //go:noescape

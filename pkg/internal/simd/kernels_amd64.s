@@ -19,6 +19,146 @@ slabs:
 	JNZ        slabs
 	RET
 
+DATA zipMasks<>+0(SB)/8, $0x5555555555555555
+DATA zipMasks<>+8(SB)/8, $0x3333333333333333
+DATA zipMasks<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA zipMasks<>+24(SB)/8, $0x00ff00ff00ff00ff
+DATA zipMasks<>+32(SB)/8, $0x0000ffff0000ffff
+DATA zipMasks<>+40(SB)/8, $0x00000000ffffffff
+GLOBL zipMasks<>(SB), RODATA|NOPTR, $48
+
+// func unzipAVX2(even []uint64, odd []uint64, zipped []byte)
+// Requires: AVX, AVX2
+TEXT ·unzipAVX2(SB), NOSPLIT, $0-72
+	MOVQ         even_base+0(FP), AX
+	MOVQ         odd_base+24(FP), CX
+	MOVQ         zipped_base+48(FP), DX
+	MOVQ         even_len+8(FP), BX
+	VPBROADCASTQ zipMasks<>+0(SB), Y0
+	VPBROADCASTQ zipMasks<>+8(SB), Y1
+	VPBROADCASTQ zipMasks<>+16(SB), Y2
+	VPBROADCASTQ zipMasks<>+24(SB), Y3
+	VPBROADCASTQ zipMasks<>+32(SB), Y4
+	VPBROADCASTQ zipMasks<>+40(SB), Y5
+
+words:
+	VMOVUPS     (DX), Y6
+	VMOVUPS     32(DX), Y7
+	VPUNPCKLQDQ Y7, Y6, Y8
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VPSRLQ      $0x20, Y8, Y7
+	VPXOR       Y6, Y7, Y7
+	VPAND       Y5, Y7, Y7
+	VPXOR       Y7, Y6, Y6
+	VPSLLQ      $0x20, Y7, Y7
+	VPXOR       Y7, Y8, Y8
+	VPSRLQ      $0x10, Y8, Y7
+	VPXOR       Y6, Y7, Y7
+	VPAND       Y4, Y7, Y7
+	VPXOR       Y7, Y6, Y6
+	VPSLLQ      $0x10, Y7, Y7
+	VPXOR       Y7, Y8, Y8
+	VPSRLQ      $0x08, Y8, Y7
+	VPXOR       Y6, Y7, Y7
+	VPAND       Y3, Y7, Y7
+	VPXOR       Y7, Y6, Y6
+	VPSLLQ      $0x08, Y7, Y7
+	VPXOR       Y7, Y8, Y8
+	VPSRLQ      $0x04, Y8, Y7
+	VPXOR       Y6, Y7, Y7
+	VPAND       Y2, Y7, Y7
+	VPXOR       Y7, Y6, Y6
+	VPSLLQ      $0x04, Y7, Y7
+	VPXOR       Y7, Y8, Y8
+	VPSRLQ      $0x02, Y8, Y7
+	VPXOR       Y6, Y7, Y7
+	VPAND       Y1, Y7, Y7
+	VPXOR       Y7, Y6, Y6
+	VPSLLQ      $0x02, Y7, Y7
+	VPXOR       Y7, Y8, Y8
+	VPSRLQ      $0x01, Y8, Y7
+	VPXOR       Y6, Y7, Y7
+	VPAND       Y0, Y7, Y7
+	VPXOR       Y7, Y6, Y6
+	VPSLLQ      $0x01, Y7, Y7
+	VPXOR       Y7, Y8, Y8
+	VPERMQ      $0xd8, Y8, Y8
+	VPERMQ      $0xd8, Y6, Y6
+	VMOVUPS     Y8, (AX)
+	VMOVUPS     Y6, (CX)
+	ADDQ        $+32, AX
+	ADDQ        $+32, CX
+	ADDQ        $+64, DX
+	SUBQ        $0x00000004, BX
+	JNZ         words
+	VZEROUPPER
+	RET
+
+// func zipAVX2(even []uint64, odd []uint64, zipped []byte)
+// Requires: AVX, AVX2
+TEXT ·zipAVX2(SB), NOSPLIT, $0-72
+	MOVQ         even_base+0(FP), AX
+	MOVQ         odd_base+24(FP), CX
+	MOVQ         zipped_base+48(FP), DX
+	MOVQ         even_len+8(FP), BX
+	VPBROADCASTQ zipMasks<>+0(SB), Y0
+	VPBROADCASTQ zipMasks<>+8(SB), Y1
+	VPBROADCASTQ zipMasks<>+16(SB), Y2
+	VPBROADCASTQ zipMasks<>+24(SB), Y3
+	VPBROADCASTQ zipMasks<>+32(SB), Y4
+	VPBROADCASTQ zipMasks<>+40(SB), Y5
+
+words:
+	VPERMQ      $0xd8, (AX), Y6
+	VPERMQ      $0xd8, (CX), Y7
+	VPSRLQ      $0x01, Y6, Y8
+	VPXOR       Y7, Y8, Y8
+	VPAND       Y0, Y8, Y8
+	VPXOR       Y8, Y7, Y7
+	VPSLLQ      $0x01, Y8, Y8
+	VPXOR       Y8, Y6, Y6
+	VPSRLQ      $0x02, Y6, Y8
+	VPXOR       Y7, Y8, Y8
+	VPAND       Y1, Y8, Y8
+	VPXOR       Y8, Y7, Y7
+	VPSLLQ      $0x02, Y8, Y8
+	VPXOR       Y8, Y6, Y6
+	VPSRLQ      $0x04, Y6, Y8
+	VPXOR       Y7, Y8, Y8
+	VPAND       Y2, Y8, Y8
+	VPXOR       Y8, Y7, Y7
+	VPSLLQ      $0x04, Y8, Y8
+	VPXOR       Y8, Y6, Y6
+	VPSRLQ      $0x08, Y6, Y8
+	VPXOR       Y7, Y8, Y8
+	VPAND       Y3, Y8, Y8
+	VPXOR       Y8, Y7, Y7
+	VPSLLQ      $0x08, Y8, Y8
+	VPXOR       Y8, Y6, Y6
+	VPSRLQ      $0x10, Y6, Y8
+	VPXOR       Y7, Y8, Y8
+	VPAND       Y4, Y8, Y8
+	VPXOR       Y8, Y7, Y7
+	VPSLLQ      $0x10, Y8, Y8
+	VPXOR       Y8, Y6, Y6
+	VPSRLQ      $0x20, Y6, Y8
+	VPXOR       Y7, Y8, Y8
+	VPAND       Y5, Y8, Y8
+	VPXOR       Y8, Y7, Y7
+	VPSLLQ      $0x20, Y8, Y8
+	VPXOR       Y8, Y6, Y6
+	VPUNPCKLQDQ Y7, Y6, Y8
+	VPUNPCKHQDQ Y7, Y6, Y6
+	VMOVUPS     Y8, (DX)
+	VMOVUPS     Y6, 32(DX)
+	ADDQ        $+32, AX
+	ADDQ        $+32, CX
+	ADDQ        $+64, DX
+	SUBQ        $0x00000004, BX
+	JNZ         words
+	VZEROUPPER
+	RET
+
 DATA nibbles<>+0(SB)/8, $0x0302020102010100
 DATA nibbles<>+8(SB)/8, $0x0403030203020201
 DATA nibbles<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f

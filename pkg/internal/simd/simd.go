@@ -20,6 +20,7 @@ type kernels struct {
 	dots       func(x []Floats, marker []Slab, values *[2]Values) (first, second float32)
 	prefetch   func(marker []Slab, slabs []int)
 	follow     func(x []Floats, markers []Slab, steps []Step)
+	zip, unzip func(even, odd []uint64, zipped []byte)
 }
 
 var plain = kernels{
@@ -32,6 +33,8 @@ var plain = kernels{
 	add:        addGo,
 	dots:       dotsGo,
 	follow:     followGo,
+	zip:        zipGo,
+	unzip:      unzipGo,
 	prefetch:   func([]Slab, []int) {},
 }
 

@@ -162,3 +162,25 @@ func BenchmarkLookup(b *testing.B) {
 		Lookup(sums, tables, index, rows)
 	}
 }
+
+func TestZip(t *testing.T) {
+	eachSet(t, func(t *testing.T, random *rand.Rand) {
+		for _, words := range []int{0, 1, 3, 4, 5, 8, 31} {
+			zipped := make([]byte, words*ZippedBytes)
+			for i := range zipped {
+				zipped[i] = byte(random.Uint32())
+			}
+			planes := [2][]uint64{make([]uint64, words), make([]uint64, words)}
+			Unzip(planes[0], planes[1], zipped)
+			for bit := range 8 * len(zipped) {
+				if i := bit / 2; byte(planes[bit%2][i/64]>>(i%64))&1 != zipped[bit/8]>>(bit%8)&1 {
+					t.Fatalf("%d words: bit %d is misplaced", words, bit)
+				}
+			}
+			again := make([]byte, len(zipped)+1)
+			if Zip(planes[0], planes[1], again); !slices.Equal(again, append(zipped, 0)) {
+				t.Errorf("%d words: Zip does not undo Unzip", words)
+			}
+		}
+	})
+}

@@ -34,6 +34,7 @@ func main() {
 	build.Package("github.com/gsim/gsim/pkg/internal/simd")
 	build.ConstraintExpr("!purego")
 	prefetch()
+	zips()
 	mismatchesAVX2()
 	mismatchesAVX512()
 	shifts := stateShifts()
