@@ -123,8 +123,11 @@ func ParseNumber(text string) (x float64, ok bool) {
 		return math.NaN(), true
 	}
 	x, err := strconv.ParseFloat(text, 64)
-	return x, err == nil && !math.IsInf(x, 0) && !math.IsNaN(x) && !strings.ContainsAny(text, "_xX")
+	return x, err == nil && !math.IsInf(x, 0) && !math.IsNaN(x) && !strings.ContainsFunc(text, isGoSyntax)
 }
+
+// isGoSyntax knows the marks of hexadecimal and grouped digits, which strconv accepts.
+func isGoSyntax(r rune) bool { return r == 'x' || r == 'X' || r == '_' }
 
 // Map makes a column's values from a list of rows.
 func Map[Row any, Value string | float64](rows []Row, value func(Row) Value) []Value {

@@ -18,6 +18,9 @@ func isUnknown(allele string) bool { return allele == "." || allele == "N" || al
 
 // Orient compares the alleles that both know, in any letter case.
 func (l *Locus) Orient(other *Locus) Orientation {
+	if l.Ref == other.Ref && l.Alt == other.Alt && !isUnknown(l.Alt) {
+		return Same
+	}
 	// fits counts the alleles that agree, or is negative if one differs.
 	fits := func(ref, alt string) (agreeing int) {
 		for _, pair := range [2][2]string{{l.Ref, ref}, {l.Alt, alt}} {

@@ -73,21 +73,19 @@ func (m *Matrix) mirror(dst []float32, first int) {
 	for r := range rows {
 		copy(dst[r*n:], m.Lower(first+r))
 	}
-	// The rest is the transpose of a band of columns, taken a cache line of dst at a time.
-	const line = 16
-	for from := first + 1; from < n; from += line {
-		var below [line][]float32
-		count := min(line, n-from)
-		for k := range count {
-			below[k] = m.Lower(from + k)[first:]
+	// The rest is the transpose of a band of columns, taken four rows at a time where it is whole.
+	i := first + 1
+	for ; i < n && (i < first+rows || (n-i)%4 != 0); i++ {
+		for r, value := range m.Lower(i)[first:min(i, first+rows)] {
+			dst[r*n+i] = value
 		}
-		for r := range rows {
-			out := dst[r*n+from:][:count]
-			for k := range out {
-				if r < len(below[k]) {
-					out[k] = below[k][r]
-				}
-			}
+	}
+	for ; i < n; i += 4 {
+		band := func(k int) []float32 { return m.lower.Row(i + k)[first:][:rows] }
+		a, b, c, d := band(0), band(1), band(2), band(3)
+		for r := range a {
+			out := (*[4]float32)(dst[r*n+i:])
+			out[0], out[1], out[2], out[3] = a[r], b[r], c[r], d[r]
 		}
 	}
 }

@@ -5,18 +5,20 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
 	"sync"
 )
 
-// hugePagesOnce waits for large input or the first collection, so that small jobs are spared it.
 var hugePagesOnce = sync.OnceFunc(preferHugePages)
 
-// prepareHeap asks for huge pages at once if a file is large enough to repay that.
-func prepareHeap(paths []string) {
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil && info.Size() > 1<<20 {
-			hugePagesOnce()
-		}
+// prepareHeap asks for huge pages, which takes 2 ms. A job on small files alone is spared that until its first collection.
+func prepareHeap(operands []string) {
+	mayBeLarge := func(path string) bool {
+		info, err := os.Stat(path)
+		return err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20
+	}
+	if len(operands) == 0 || slices.ContainsFunc(operands, mayBeLarge) {
+		hugePagesOnce()
 	}
 }
 

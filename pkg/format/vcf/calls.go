@@ -14,13 +14,13 @@ import (
 func (p *parser) parseCalls(calls *geno.Calls, columns []byte) (phased bool, err error) {
 	size := cellSize*len(p.samples) - 1
 	if len(columns) == size {
-		if phased, ok := packCells(calls, columns); ok {
+		if phased, ok := p.packCells(calls, columns); ok {
 			return phased, nil
 		}
 	}
 	p.cells = slices.Grow(p.cells[:0], size+1)[:size+1]
 	if gatherCells(p.cells, columns) {
-		if phased, ok := packCells(calls, p.cells[:size]); ok {
+		if phased, ok := p.packCells(calls, p.cells[:size]); ok {
 			return phased, nil
 		}
 	}

@@ -1,45 +1,34 @@
 package vcf
 
 import (
-	"encoding/binary"
 	"math/bits"
 	"slices"
 
 	"github.com/gsim/gsim/pkg/geno"
+	"github.com/gsim/gsim/pkg/internal/simd"
 )
 
-// A cell is a call in four bytes, "a|b\t" or "a/b\t", where an allele is 0, 1 or a dot.
-// Most files hold nothing else, and every other call is rewritten as a cell.
-const (
-	cellSize  = 4
-	groupSize = 16 * cellSize // the cells that pack into 16 bits a plane
-)
+// Most files hold nothing but cells, and every other call is rewritten as one.
+const cellSize = simd.CellSize
 
-var refGroup = [groupSize]byte(slices.Repeat([]byte("0|0\t"), groupSize/cellSize))
+var refCells = simd.Cells(slices.Repeat([]byte("0|0\t"), 64))
 
 // packCells overwrites calls from their cells, the last of which lacks its tab.
 // It fails if they are not all cells.
-func packCells(calls *geno.Calls, cells []byte) (phased, ok bool) {
+func (p *parser) packCells(calls *geno.Calls, cells []byte) (phased, ok bool) {
 	var unphased uint64
 	calls.Missing = nil
 	for w := range calls.Hap1 {
-		var hap1, hap2, missing, slashes uint64
-		for shift := 0; shift < 64 && len(cells) > 0; shift += 16 {
-			if len(cells) < groupSize {
-				padded := refGroup
-				copy(padded[:], cells)
-				cells = padded[:]
-			}
-			ones, dots, slash, ok := packGroup((*[groupSize]byte)(cells))
-			if !ok {
-				return false, false
-			}
-			hap1 |= ones & 0xffff << shift
-			hap2 |= ones >> 16 << shift
-			missing |= (dots | dots>>16) & 0xffff << shift
-			slashes |= slash << shift
-			cells = cells[groupSize:]
+		if len(cells) < len(p.padded) {
+			p.padded = refCells
+			copy(p.padded[:], cells)
+			cells = p.padded[:]
 		}
+		hap1, hap2, missing, slashes, ok := simd.PackCells((*simd.Cells)(cells))
+		if !ok {
+			return false, false
+		}
+		cells = cells[len(p.padded):]
 		calls.Hap1[w], calls.Hap2[w] = hap1&^missing, hap2&^missing
 		unphased |= (hap1 ^ hap2) &^ missing & slashes
 		if missing != 0 {
@@ -51,29 +40,6 @@ func packCells(calls *geno.Calls, cells []byte) (phased, ok bool) {
 	}
 	return unphased == 0, true
 }
-
-// packGroup finds the ones, dots and slashes of 16 cells, two cells at a time.
-// Bit i stands for cell i's first allele or its separator, and bit 16+i for its second allele.
-func packGroup(group *[groupSize]byte) (ones, dots, slashes uint64, ok bool) {
-	const (
-		refPair    = 0x09307c30_09307c30 // "0|0\t0|0\t"
-		alleles    = 0x00010001_00010001
-		separators = 0x00000001_00000001
-	)
-	var stray uint64
-	for at := groupSize - 8; at >= 0; at -= 8 {
-		// Against refPair, a 1 flips bit 0 of its byte, a dot bit 1 among others, and a slash
-		// bit 0 among others. Whatever those three do not explain is stray.
-		flips := binary.LittleEndian.Uint64(group[at:]) ^ refPair
-		one, dot, slash := flips&alleles, flips>>1&alleles, flips>>8&separators
-		stray |= flips ^ one ^ dot*('.'^'0') ^ slash*(('/'^'|')<<8)
-		ones, dots, slashes = ones<<2+one, dots<<2+dot, slashes<<2+slash
-	}
-	return mergePairs(ones), mergePairs(dots), mergePairs(slashes), stray|ones&dots == 0
-}
-
-// mergePairs moves the bits of each pair's second cell from the upper half to the odd places of the lower.
-func mergePairs(x uint64) uint64 { return (x | x>>31) & 0xffffffff }
 
 // cellTable spells four calls, indexed by their four first alleles and then their four second.
 type cellTable [256][4 * cellSize]byte

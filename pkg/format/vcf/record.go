@@ -8,6 +8,7 @@ import (
 	"github.com/gsim/gsim/pkg/format/internal/genofile"
 	"github.com/gsim/gsim/pkg/format/internal/lines"
 	"github.com/gsim/gsim/pkg/geno"
+	"github.com/gsim/gsim/pkg/internal/simd"
 )
 
 // The fixed columns that gsim reads.
@@ -36,8 +37,9 @@ type piece struct {
 // parser is one goroutine's scratch space.
 type parser struct {
 	header
-	cells []byte
-	chrom string // of the last locus
+	cells  []byte
+	padded simd.Cells // the last cells of a record
+	chrom  string     // of the last locus
 }
 
 func (p *parser) parseChunk(chunk lines.Chunk) (out piece, _ error) {

@@ -22,6 +22,7 @@ func accelerated() (sets []kernels) {
 			follow:     followAVX512,
 			zip:        zipAVX2,
 			unzip:      unzipAVX2,
+			packCells:  packCellsAVX2,
 			prefetch:   prefetch,
 		})
 	}
@@ -37,6 +38,7 @@ func accelerated() (sets []kernels) {
 		follow:     followAVX2,
 		zip:        zipAVX2,
 		unzip:      unzipAVX2,
+		packCells:  packCellsAVX2,
 		prefetch:   prefetch,
 	})
 }

@@ -14,6 +14,9 @@ func unzipAVX2(even []uint64, odd []uint64, zipped []byte)
 func zipAVX2(even []uint64, odd []uint64, zipped []byte)
 
 //go:noescape
+func packCellsAVX2(cells *Cells) (first uint64, second uint64, dots uint64, slashes uint64, ok bool)
+
+//go:noescape
 func mismatchesAVX2(counts *MismatchTile, rows []AlleleWord, cols []AlleleWord)
 
 //go:noescape

@@ -159,6 +159,127 @@ words:
 	VZEROUPPER
 	RET
 
+DATA cellBytes<>+0(SB)/8, $0x0d0905010c080400
+DATA cellBytes<>+8(SB)/8, $0x0f0b07030e0a0602
+DATA cellBytes<>+16(SB)/8, $"01.|/\t  "
+GLOBL cellBytes<>(SB), RODATA|NOPTR, $24
+
+// func packCellsAVX2(cells *Cells) (first uint64, second uint64, dots uint64, slashes uint64, ok bool)
+// Requires: AVX, AVX2
+TEXT ·packCellsAVX2(SB), NOSPLIT, $0-41
+	MOVQ           cells+0(FP), AX
+	VBROADCASTI128 cellBytes<>+0(SB), Y0
+	VPCMPEQB       Y0, Y0, Y1
+	VPBROADCASTB   cellBytes<>+16(SB), Y2
+	VPBROADCASTB   cellBytes<>+17(SB), Y3
+	VPBROADCASTB   cellBytes<>+18(SB), Y4
+	VPBROADCASTB   cellBytes<>+19(SB), Y5
+	VPBROADCASTB   cellBytes<>+20(SB), Y6
+	VPBROADCASTB   cellBytes<>+21(SB), Y7
+	VBROADCASTI128 (AX), Y8
+	VINSERTI128    $0x01, 64(AX), Y8, Y8
+	VPSHUFB        Y0, Y8, Y8
+	VBROADCASTI128 16(AX), Y9
+	VINSERTI128    $0x01, 80(AX), Y9, Y9
+	VPSHUFB        Y0, Y9, Y9
+	VBROADCASTI128 32(AX), Y10
+	VINSERTI128    $0x01, 96(AX), Y10, Y10
+	VPSHUFB        Y0, Y10, Y10
+	VBROADCASTI128 48(AX), Y11
+	VINSERTI128    $0x01, 112(AX), Y11, Y11
+	VPSHUFB        Y0, Y11, Y11
+	VPUNPCKLDQ     Y9, Y8, Y12
+	VPUNPCKLDQ     Y11, Y10, Y13
+	VPUNPCKLQDQ    Y13, Y12, Y14
+	VPUNPCKHQDQ    Y13, Y12, Y12
+	VPUNPCKHDQ     Y9, Y8, Y8
+	VPUNPCKHDQ     Y11, Y10, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VPCMPEQB       Y7, Y8, Y8
+	VPAND          Y8, Y1, Y1
+	VPCMPEQB       Y6, Y12, Y8
+	VPCMPEQB       Y5, Y12, Y9
+	VPOR           Y8, Y9, Y9
+	VPAND          Y9, Y1, Y1
+	VPCMPEQB       Y3, Y14, Y9
+	VPCMPEQB       Y4, Y14, Y11
+	VPCMPEQB       Y2, Y14, Y12
+	VPOR           Y9, Y11, Y13
+	VPOR           Y12, Y13, Y12
+	VPAND          Y12, Y1, Y1
+	VPCMPEQB       Y3, Y10, Y12
+	VPCMPEQB       Y4, Y10, Y13
+	VPCMPEQB       Y2, Y10, Y10
+	VPOR           Y12, Y13, Y14
+	VPOR           Y10, Y14, Y10
+	VPAND          Y10, Y1, Y1
+	VPOR           Y11, Y13, Y10
+	VPMOVMSKB      Y9, CX
+	VPMOVMSKB      Y12, DX
+	VPMOVMSKB      Y10, BX
+	VPMOVMSKB      Y8, SI
+	VBROADCASTI128 128(AX), Y8
+	VINSERTI128    $0x01, 192(AX), Y8, Y8
+	VPSHUFB        Y0, Y8, Y8
+	VBROADCASTI128 144(AX), Y9
+	VINSERTI128    $0x01, 208(AX), Y9, Y9
+	VPSHUFB        Y0, Y9, Y9
+	VBROADCASTI128 160(AX), Y10
+	VINSERTI128    $0x01, 224(AX), Y10, Y10
+	VPSHUFB        Y0, Y10, Y10
+	VBROADCASTI128 176(AX), Y11
+	VINSERTI128    $0x01, 240(AX), Y11, Y11
+	VPSHUFB        Y0, Y11, Y11
+	VPUNPCKLDQ     Y9, Y8, Y0
+	VPUNPCKLDQ     Y11, Y10, Y12
+	VPUNPCKLQDQ    Y12, Y0, Y13
+	VPUNPCKHQDQ    Y12, Y0, Y0
+	VPUNPCKHDQ     Y9, Y8, Y8
+	VPUNPCKHDQ     Y11, Y10, Y9
+	VPUNPCKLQDQ    Y9, Y8, Y10
+	VPUNPCKHQDQ    Y9, Y8, Y8
+	VPCMPEQB       Y7, Y8, Y7
+	VPAND          Y7, Y1, Y1
+	VPCMPEQB       Y6, Y0, Y6
+	VPCMPEQB       Y5, Y0, Y0
+	VPOR           Y6, Y0, Y0
+	VPAND          Y0, Y1, Y1
+	VPCMPEQB       Y3, Y13, Y0
+	VPCMPEQB       Y4, Y13, Y5
+	VPCMPEQB       Y2, Y13, Y7
+	VPOR           Y0, Y5, Y8
+	VPOR           Y7, Y8, Y7
+	VPAND          Y7, Y1, Y1
+	VPCMPEQB       Y3, Y10, Y3
+	VPCMPEQB       Y4, Y10, Y4
+	VPCMPEQB       Y2, Y10, Y2
+	VPOR           Y3, Y4, Y7
+	VPOR           Y2, Y7, Y2
+	VPAND          Y2, Y1, Y1
+	VPOR           Y5, Y4, Y2
+	VPMOVMSKB      Y0, AX
+	SHLQ           $0x20, AX
+	ORQ            AX, CX
+	MOVQ           CX, first+8(FP)
+	VPMOVMSKB      Y3, AX
+	SHLQ           $0x20, AX
+	ORQ            AX, DX
+	MOVQ           DX, second+16(FP)
+	VPMOVMSKB      Y2, AX
+	SHLQ           $0x20, AX
+	ORQ            AX, BX
+	MOVQ           BX, dots+24(FP)
+	VPMOVMSKB      Y6, AX
+	SHLQ           $0x20, AX
+	ORQ            AX, SI
+	MOVQ           SI, slashes+32(FP)
+	VPMOVMSKB      Y1, AX
+	INCL           AX
+	SETEQ          ok+40(FP)
+	VZEROUPPER
+	RET
+
 DATA nibbles<>+0(SB)/8, $0x0302020102010100
 DATA nibbles<>+8(SB)/8, $0x0403030203020201
 DATA nibbles<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f

@@ -21,6 +21,7 @@ type kernels struct {
 	prefetch   func(marker []Slab, slabs []int)
 	follow     func(x []Floats, markers []Slab, steps []Step)
 	zip, unzip func(even, odd []uint64, zipped []byte)
+	packCells  func(cells *Cells) (first, second, dots, slashes uint64, ok bool)
 }
 
 var plain = kernels{
@@ -35,6 +36,7 @@ var plain = kernels{
 	follow:     followGo,
 	zip:        zipGo,
 	unzip:      unzipGo,
+	packCells:  packCellsGo,
 	prefetch:   func([]Slab, []int) {},
 }
 

@@ -3,7 +3,10 @@ package simd
 import (
 	"math"
 	"math/rand/v2"
+	"os"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -183,4 +186,49 @@ func TestZip(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestPackCells(t *testing.T) {
+	eachSet(t, func(t *testing.T, random *rand.Rand) {
+		allowed := [CellSize]string{"01.", "|/", "01.", "\t"}
+		var cells Cells
+		var want [4]uint64
+		for at := range cells {
+			cells[at] = allowed[at%CellSize][random.IntN(len(allowed[at%CellSize]))]
+		}
+		for i := range 64 {
+			cell := cells[i*CellSize:]
+			for k, marked := range []bool{cell[0] == '1', cell[2] == '1', cell[0] == '.' || cell[2] == '.', cell[1] == '/'} {
+				if marked {
+					want[k] |= 1 << i
+				}
+			}
+		}
+		if first, second, dots, slashes, ok := PackCells(&cells); !ok || [4]uint64{first, second, dots, slashes} != want {
+			t.Errorf("got %x %x %x %x %v, want %x", first, second, dots, slashes, ok, want)
+		}
+		for at := range cells {
+			changed := cells
+			for symbol := range 256 {
+				changed[at] = byte(symbol)
+				if _, _, _, _, ok := PackCells(&changed); ok != slices.Contains([]byte(allowed[at%CellSize]), byte(symbol)) {
+					t.Fatalf("with %q at %d, ok is %v", changed[at], at, ok)
+				}
+			}
+		}
+	})
+}
+
+// When avo runs out of registers it takes those of AVX-512, which would pass every other test on a CPU that has them.
+func TestAVX2KernelsKeepToTheirRegisters(t *testing.T) {
+	assembly, err := os.ReadFile("kernels_amd64.s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	beyond := regexp.MustCompile(`\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b`)
+	for kernel := range strings.SplitSeq(string(assembly), "\nTEXT ") {
+		if name, body, _ := strings.Cut(kernel, "("); !strings.HasSuffix(name, "AVX512") && beyond.MatchString(body) {
+			t.Errorf("%s uses %s", name, beyond.FindString(body))
+		}
+	}
 }

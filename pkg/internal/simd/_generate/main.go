@@ -35,6 +35,7 @@ func main() {
 	build.ConstraintExpr("!purego")
 	prefetch()
 	zips()
+	packCells()
 	mismatchesAVX2()
 	mismatchesAVX512()
 	shifts := stateShifts()
@@ -87,6 +88,13 @@ func (set isa) store(vecs []reg.VecVirtual, to operand.Mem) {
 	for i, vec := range vecs {
 		build.VMOVUPS(vec, to.Offset(i*set.bytes))
 	}
+}
+
+// apply returns a fresh AVX2 vector with the result of an instruction, whose operands are in Intel's order.
+func apply(instruction func(...operand.Op), a, b reg.VecVirtual) reg.VecVirtual {
+	result := build.YMM()
+	instruction(b, a, result)
+	return result
 }
 
 func pointer(name string) operand.Mem {

@@ -73,8 +73,5 @@ func zipLoop(name string, constants Mem, body func(even, odd, zipped Mem, exchan
 }
 
 func unpack(a, b reg.VecVirtual) (low, high reg.VecVirtual) {
-	low, high = YMM(), YMM()
-	VPUNPCKLQDQ(b, a, low)
-	VPUNPCKHQDQ(b, a, high)
-	return low, high
+	return apply(VPUNPCKLQDQ, a, b), apply(VPUNPCKHQDQ, a, b)
 }
