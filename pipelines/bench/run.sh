@@ -9,10 +9,10 @@ source "$here/data.sh"
 source "$here/jobs.sh"
 
 # measure COMMAND prints the seconds, the peak MB, and the seconds that a script reports for its computation alone.
-# It takes the median of as many runs, up to 9, as start within 3 s.
+# It takes the median of as many runs, up to 9, as start within 8 s.
 measure() {
   local first=$SECONDS runs=0 start
-  while ((runs++ < 9 && (runs == 1 || SECONDS - first < 3))); do
+  while ((runs++ < 9 && (runs == 1 || SECONDS - first < 8))); do
     rm -f out.* && echo 0 >core
     start=$EPOCHREALTIME
     /usr/bin/time -f %M -o memory bash -o pipefail -c "$1" >log 2>&1 || { cat log >&2 && exit 1; }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/gsim/gsim/pkg/frame"
@@ -19,6 +20,27 @@ func Wide(scores *frame.Frame) *frame.Frame {
 		wide.Columns[wide.Index(metric)].Numbers[group[row]] = values[row]
 	}
 	return wide.Without(func(name string) bool { return !keys.Has(name) && !known(wide.Columns[wide.Index(name)].Numbers) })
+}
+
+// IsWide says whether a table is what Wide makes of scores.
+func IsWide(f *frame.Frame) bool {
+	at := f.Index(Method)
+	if at < 0 || f.Has(Metric) {
+		return false
+	}
+	metrics := f.Columns[at+1:]
+	return len(metrics) > 0 && !slices.ContainsFunc(metrics, func(c frame.Column) bool { return c.Type == frame.Text })
+}
+
+// Long undoes Wide, but for the standard errors and counts that it dropped.
+func Long(wide *frame.Frame) *frame.Frame {
+	keys, rows := wide.Index(Method)+1, wide.Len()
+	var parts []*frame.Frame
+	for _, metric := range wide.Columns[keys:] {
+		parts = append(parts, frame.New(wide.Columns[:keys]...).With(frame.Texts(Metric, slices.Repeat([]string{metric.Name}, rows)),
+			frame.Reals(Value, metric.Numbers), frame.Reals(SE, frame.Nulls(rows)), frame.Integers(N, frame.Nulls(rows))))
+	}
+	return frame.Stack(parts...)
 }
 
 // groupRows numbers the distinct rows of a frame as they first appear, and lists those first rows.

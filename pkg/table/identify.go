@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gsim/gsim/pkg/eval"
 	"github.com/gsim/gsim/pkg/fit"
 	"github.com/gsim/gsim/pkg/frame"
 	"github.com/gsim/gsim/pkg/pheno"
@@ -28,6 +29,9 @@ var nameColumns = []string{"sire", "dam", "chrom", "ref", "alt", "a1", "snp", "m
 func (t *Table) identify(in *input) (err error) {
 	if t.Kind == "" || t.Kind == Genotypes || t.Kind == Relationships {
 		t.Kind = guessKind(t.Frame, in.Options)
+	}
+	if t.Kind == Scores && eval.IsWide(t.Frame) {
+		t.Frame = eval.Long(t.Frame)
 	}
 	for _, name := range required[t.Kind] {
 		if _, err := t.Frame.Column(name); err != nil {
@@ -64,12 +68,13 @@ func guessKind(f *frame.Frame, o Options) Kind {
 		})
 	}
 	locus := []string{"chrom", "pos", "ref", "alt", "freq"}
+	anonymous := !slices.ContainsFunc(f.Names(), pheno.IsIDName) && !f.Has(o.ID)
 	switch {
 	case isLabelledMatrix(f):
 		return Relationships
-	case f.Has(required[Matings]...) && !slices.ContainsFunc(f.Names(), pheno.IsIDName) && !f.Has(o.ID):
+	case f.Has(required[Matings]...) && anonymous:
 		return Matings
-	case f.Has(required[Scores]...):
+	case f.Has(required[Scores]...), anonymous && eval.IsWide(f) && (f.Has("r_total") || f.Has("r_phenotype")):
 		return Scores
 	case f.Has("method", "metric", "mean"):
 		return Summary
