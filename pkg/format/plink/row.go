@@ -34,9 +34,9 @@ func decodeRows(rows []byte, n int) (calls []geno.Calls, phased bool) {
 	calls = geno.NewCalls(len(rows)/width, n)
 	var anyHet atomic.Bool
 	parallel.Ranges(len(calls), 1+(128<<10)/width, func(from, to int) {
-		scratch := make(geno.Bits, geno.Words(n))
+		scratch, tail := make(geno.Bits, geno.Words(n)), make([]byte, wordBytes)
 		for j := from; j < to; j++ {
-			if decodeRow(&calls[j], rows[j*width:(j+1)*width], n, scratch) && !anyHet.Load() {
+			if decodeRow(&calls[j], rows[j*width:(j+1)*width], n, scratch, tail) && !anyHet.Load() {
 				anyHet.Store(true)
 			}
 		}
@@ -46,13 +46,13 @@ func decodeRows(rows []byte, n int) (calls []geno.Calls, phased bool) {
 
 // decodeRow fills the planes of calls, and says whether there is a heterozygote.
 // Missing calls go through scratch, since testing each word for them would be slower.
-func decodeRow(calls *geno.Calls, row []byte, n int, scratch geno.Bits) (anyHet bool) {
+// The last word is padded in tail, which as a local would escape to the heap for every row.
+func decodeRow(calls *geno.Calls, row []byte, n int, scratch geno.Bits, tail []byte) (anyHet bool) {
 	last := len(scratch) - 1
 	hap1, hap2 := calls.Hap1[:len(scratch)], calls.Hap2[:len(scratch)]
-	var tail [wordBytes]byte
-	copy(tail[:], row[last*wordBytes:])
+	copy(tail, row[last*wordBytes:])
 	simd.Unzip(hap1[:last], hap2, row)
-	simd.Unzip(hap1[last:], hap2[last:], tail[:])
+	simd.Unzip(hap1[last:], hap2[last:], tail)
 	hap1[last] |= ^lastWordMask(n) // the padding becomes code 3, which sets no bit
 	hap2[last] |= ^lastWordMask(n)
 
