@@ -16,7 +16,7 @@ const (
 	swapMiddle = U8(0b11_01_10_00)
 )
 
-// zips writes both directions. Memory bounds them, so AVX-512 would add nothing.
+// zips writes both directions.
 func zips() {
 	constants := GLOBL("zipMasks", RODATA|NOPTR)
 	for step := range exchanges {
