@@ -93,8 +93,13 @@ func (c codes) distances(calls []geno.Calls, n int, training, others []int, amon
 	return d
 }
 
-func (d distances) at(i, j int) float64 {
-	return math.Abs(d.own[i] + d.own[j] - 2*float64(d.products.Row(max(i, j))[min(i, j)]))
+func (d *distances) at(i, j int) float64 {
+	return d.given(i, j, d.products.Row(max(i, j))[min(i, j)])
+}
+
+// given is at for a caller that has the product.
+func (d *distances) given(i, j int, product float32) float64 {
+	return math.Abs(d.own[i] + d.own[j] - 2*float64(product))
 }
 
 // kernel is a square matrix, by rows.
@@ -105,15 +110,17 @@ func (d distances) kernel(n int, gamma float64, k kernel) kernel {
 	if k == nil {
 		k = slices.Collect(slices.Chunk(memory.Large[float32](n*n), n))
 	}
-	parallel.Ranges(n, 16, func(from, to int) {
+	const band = 16
+	parallel.Ranges(n, band, func(from, to int) {
+		var products [band][]float32
+		for i := from; i < to; i++ {
+			products[i-from], k[i][i] = d.products.Row(i), 1
+		}
 		for j := range to {
 			for i := max(from, j+1); i < to; i++ {
-				value := float32(fastmath.Exp(-gamma * d.at(i, j)))
+				value := float32(fastmath.Exp(-gamma * d.given(i, j, products[i-from][j])))
 				k[i][j], k[j][i] = value, value
 			}
-		}
-		for i := from; i < to; i++ {
-			k[i][i] = 1
 		}
 	})
 	return k
